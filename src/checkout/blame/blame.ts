@@ -27,6 +27,8 @@ export interface Blamed extends Omit<BlamedTask, "status" | "verdict"> {
   uncommitted: boolean;
   /** The proof in the message of the commit that landed it, if there is one. */
   trailers: Trailers | null;
+  /** The commit that has that proof. It completes the task, so it may be later than any of `commits`. */
+  proof_commit: string | null;
 }
 
 export interface BlameReport {
@@ -133,23 +135,30 @@ async function tasksOf(leads: readonly Lead[], workspace: Workspace | null): Pro
       : is_foreign && "named" in lead && fromTrailers(lead.named);
     if (!shown) continue;
     const key = `${shown.source} ${shown.id}`;
-    const blamed = tasks.get(key) ?? { ...shown, commits: [], uncommitted: false, trailers: null };
+    const blamed = tasks.get(key) ?? { ...shown, commits: [], uncommitted: false, trailers: null, proof_commit: null };
     tasks.set(key, blamed);
     if (lead.commit === null) blamed.uncommitted = true;
     else if (!blamed.commits.includes(lead.commit)) blamed.commits.push(lead.commit);
     // A squash of several landings has the proof of other tasks too.
-    if ("named" in lead && lead.named.trailers.task.length === 1) blamed.trailers ??= lead.named.trailers;
+    if (!("named" in lead) || lead.named.trailers.task.length !== 1 || blamed.proof_commit) continue;
+    blamed.trailers = lead.named.trailers;
+    if (blamed.trailers.verdict.length > 0) blamed.proof_commit = lead.named.commit;
   }
   return [...tasks.values()];
 }
 
-function fromTrailers({ id, subject, trailers }: Named): Omit<Blamed, "commits" | "uncommitted" | "trailers"> {
+function fromTrailers({
+  id,
+  subject,
+  trailers,
+}: Named): Omit<Blamed, "commits" | "uncommitted" | "trailers" | "proof_commit"> {
   const said =
     trailers.verdict.length === trailers.task.length ? trailers.verdict[trailers.task.indexOf(id)] : undefined;
   const verdict = VERDICTS.find((known) => known === said) ?? null;
   return {
     id,
-    title: subject,
+    // A landing puts the id before the title.
+    title: subject.replace(new RegExp(`^(Merge )?${id}(: |$)`), ""),
     status: null,
     regressed: false,
     landings: [],

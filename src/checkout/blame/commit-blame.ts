@@ -14,6 +14,7 @@ export interface Named {
   id: string;
   /** The tree of its handoff, by which a ledger knows whether the task is its own. */
   tree?: string | undefined;
+  /** The commit with the trailers, which may be a later one of the same landing. */
   commit: string;
   subject: string;
   trailers: Trailers;
@@ -32,6 +33,8 @@ export function namedIn({ commit, subject, trailers }: LoggedCommit): Named[] {
   const named = ids.map((id, index) => ({ id, tree: trees.length === ids.length ? trees[index] : undefined }));
   return named.map((one) => ({ ...one, commit, subject, trailers }));
 }
+
+const TIPS = ["--branches", "--remotes", "HEAD"];
 
 const NOTHING: Matches = { matches: [], isWhole: false };
 
@@ -62,14 +65,32 @@ export class CommitBlame {
     }
     const [first, ...merged] = logged.parents;
     const range = [`--max-count=${LIMITS.blamedCommits}`, `--grep=^${TRAILERS.task}:`, ...merged, `^${first}`, "--"];
-    const named = [...own, ...(merged.length > 0 ? (await loggedCommits(range, this.#call)).flatMap(namedIn) : [])];
+    const completed = own.length === 1 ? await this.#completionOf(logged) : undefined;
+    const named = [
+      ...(completed ? namedIn(completed) : own),
+      ...(merged.length > 0 ? (await loggedCommits(range, this.#call)).flatMap(namedIn) : []),
+    ];
     if (named.length + found.matches.length > 0) return { ...found, named, isCut };
     return { ...found, named: await this.#landingOf(commit), isCut };
   }
 
+  /** A landing gives a task's earlier commits only its name. The proof is on the last of the commits that follow with that name. */
+  async #completionOf(earlier: LoggedCommit): Promise<LoggedCommit | undefined> {
+    const { task, verdict } = earlier.trailers;
+    if (task.length !== 1 || verdict.length > 0) return undefined;
+    const later = ["--reverse", "--topo-order", "--ancestry-path", `--grep=^${TRAILERS.task}: ${task[0]}$`];
+    const reached = new Set([earlier.commit]);
+    for (const next of await loggedCommits([...later, ...TIPS, `^${earlier.commit}`, "--"], this.#call)) {
+      if (next.trailers.task.length !== 1 || !next.parents.some((parent) => reached.has(parent))) continue;
+      if (next.trailers.verdict.length > 0) return next;
+      reached.add(next.commit);
+    }
+    return undefined;
+  }
+
   /** A landing by merge leaves the holder's commits as they were, and has its trailers on the merge. */
   async #landingOf(commit: string): Promise<Named[]> {
-    const merges = ["--merges", "--topo-order", `--grep=^${TRAILERS.task}:`, "--branches", "--remotes", "HEAD"];
+    const merges = ["--merges", "--topo-order", `--grep=^${TRAILERS.task}:`, ...TIPS];
     this.#landingMerges ??= loggedCommits(["--max-count=1", ...merges, "--"], this.#call);
     if ((await this.#landingMerges).length === 0) return [];
     const [merge] = await loggedCommits(["--reverse", "--ancestry-path", ...merges, `^${commit}`, "--"], this.#call);

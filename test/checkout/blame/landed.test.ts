@@ -43,6 +43,36 @@ test.each(["merge", "squash", "rebase"])(
   },
 );
 
+test.each(["merge", "squash", "rebase"])(
+  "after a landing by %s, each line of a task leads to the commit with its proof",
+  async (method) => {
+    const { box, commit, head } = history();
+    const at = box.worktree("one");
+    await at.vouch("add", "Add one");
+    await at.vouch("start", "T-1");
+    commit({ "first.txt": "The first step\n" }, at);
+    commit(feature("one"), at);
+    at.write("last.txt", "The last step\n");
+    await at.vouch("run", "T-1");
+    await at.vouch("done", "T-1", "-m", "Added");
+    await box.vouch("land", "--method", method);
+    const proof = head();
+    commit({ a: "" });
+    box.sh("git clone -q --single-branch . ../clone");
+    const clone = box.at("../clone");
+    for (const target of ["first.txt:1", "src/one.js", "last.txt:1"]) {
+      expect((await clone.json("blame", target)).items).toMatchObject([
+        { title: "Add one", verdict: "verified", proof_commit: proof },
+      ]);
+      expect(await clone.vouch("blame", target)).toMatch(/^T-1 +Add one +verified .*\n +tests: 2 passed/);
+      const { stdout, stderr } = await clone.run("blame", target);
+      expect(stdout + stderr).toContain(`vouch attest verify ${proof.slice(0, 7)}`);
+    }
+    expect((await clone.run("attest", "verify", proof)).status).toBe(0);
+    expect(await blamed(box, "first.txt:1")).toEqual(["T-1 ledger"]);
+  },
+);
+
 test("the one commit of a shallow clone is not behind every line", async () => {
   const { box } = await landed("squash");
   box.sh(`git clone -q --depth 1 file://${box.cwd} ../shallow`);

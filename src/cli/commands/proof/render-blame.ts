@@ -17,6 +17,7 @@ export function renderBlame({ items, other_commits, complete }: Output<"blame">,
   const inDetail = screen.full || items.length <= TASKS_IN_DETAIL;
   const shown = screen.full ? items : items.slice(0, TASKS_SHOWN);
   const known = items.find(({ source }) => source === "ledger");
+  const proof = items.find(({ proof_commit }) => proof_commit)?.proof_commit;
   return {
     lines: [
       ...shown.flatMap((task) => [headingOf(task, screen), ...(inDetail ? detailsOf(task, screen) : [])]),
@@ -24,7 +25,7 @@ export function renderBlame({ items, other_commits, complete }: Output<"blame">,
       ...(complete ? [] : [screen.paint("dim", "Older commits were not looked at.")]),
     ],
     more: shown.length < items.length ? `Of ${plural(items.length, "task")}. Add --json for each.` : undefined,
-    next: known ? `vouch show ${known.id}` : `vouch attest verify ${short(items[0]?.commits[0] ?? "")}`,
+    next: known ? `vouch show ${known.id}` : proof ? `vouch attest verify ${short(proof)}` : null,
   };
 }
 
