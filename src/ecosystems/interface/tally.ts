@@ -73,9 +73,11 @@ export class Tally {
    * that name. A folder's path ends in a slash.
    */
   failOutsideTests(format: string, path?: string): void {
-    const isNew = path !== undefined && this.names.get(path) !== "failed";
+    const key = path === undefined ? undefined : this.#keyOf(path);
+    const isNew = key !== undefined && this.names.get(key) !== "failed";
     this.add({ format, passed: 0, failed: Number(isNew), skipped: 0, isBroken: true, at: this.now });
-    if (isNew) this.name(path, "failed");
+    // It stays out of `tests`, or it would seem to have stopped running once it is mended.
+    if (isNew && this.names.size < LIMITS.testNames) this.names.set(key, "failed");
   }
 
   add(totals: Totals): void {
@@ -115,12 +117,16 @@ export class Tally {
   name(name: string, status: TestStatus, more?: Pick<NamedTest, "file" | "retried">): void {
     if (this.isFull) return;
     if (status === "passed") this.namedPasses++;
-    // The name is copied, or it would keep alive the whole chunk of output that it was sliced from.
-    const key = Buffer.from(clip(this.mask(name.trim()), NAME_LENGTH)).toString();
+    const key = this.#keyOf(name);
     this.tests.push({ name: key, status, ...more });
     if (more?.file) this.file(more.file);
     const known = this.names.get(key);
     if (known === undefined || known === "skipped" || status === "failed") this.names.set(key, status);
+  }
+
+  /** The name is copied, or it would keep alive the whole chunk of output that it was sliced from. */
+  #keyOf(name: string): string {
+    return Buffer.from(clip(this.mask(name.trim()), NAME_LENGTH)).toString();
   }
 
   file(path: string): void {

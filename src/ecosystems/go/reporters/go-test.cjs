@@ -10,6 +10,9 @@ const { watchLines } = require("./overlay.cjs");
 const { Package } = require("./package.cjs");
 const { Printer } = require("./printer.cjs");
 
+/** Older versions of Go give no event for a package that does not build, but this line among the JSON. */
+const UNBUILT = /^FAIL\t(\S+) \[(?:build|setup) failed\]$/;
+
 const [folder, ...args] = process.argv.slice(2);
 const command = readCommand(args, process.env);
 
@@ -45,6 +48,8 @@ function report() {
   createInterface({ input: go.stdout }).on("line", (line) => {
     const event = eventIn(line);
     printer.received(line, event);
+    const unbuilt = UNBUILT.exec(line)?.[1];
+    if (unbuilt) record({ event: "failure", folder: folderOf(unbuilt) });
     if (!event?.Package) return;
     const name = event.Package;
     if (!packages.has(name)) packages.set(name, new Package(printer.open(name)));
