@@ -82,7 +82,7 @@ test("it is PASSED only while the task is verified, and names the approval that 
     predicate: { result: "PASSED" },
     subject: [{ annotations: { approvals: [{ requirement: "criterion 1", of: "It is fair", by: "dev, own work" }] } }],
   });
-  box.write("tmp/outage", "");
+  box.write("src/price.js", "a bug\n");
   await box.run("recheck");
   expect((await attested()).predicate).toMatchObject({ result: "FAILED", failedTests: ["build"] });
   await box.vouch("reject", "T-1", "--reason", "It broke");

@@ -38,6 +38,7 @@ onBothDatabases("the board's reads", (newTeam) => {
     box.write("tmp/outage", "");
     await one.run({ task: "T-3" });
     await one.done("T-3");
+    box.write("src/price.js", "a bug\n");
     await dev.call("recheck", { task: "T-2" });
     await one.move("T-4", "blocked", "Stuck.");
     await one.move("T-5", "blocked", "Stuck.");
