@@ -2,8 +2,9 @@
 
 import { LIMITS } from "../../core/input/limits.ts";
 import type { LedgerClient } from "../../ledger/ledger.ts";
-import { askGit, type GitCall } from "../../system/git/git.ts";
+import type { GitCall } from "../../system/git/git.ts";
 import { unique } from "../../util/text/text.ts";
+import { isAncestor } from "../base/integration.ts";
 import { isShallow } from "../check/revisions.ts";
 import { type LoggedCommit, loggedCommits, TRAILERS, type Trailers } from "../task-commits/trailers.ts";
 import { editsOfCommit } from "./edits.ts";
@@ -94,8 +95,7 @@ export class CommitBlame {
     this.#landingMerges ??= loggedCommits(["--max-count=1", ...merges, "--"], this.#call);
     if ((await this.#landingMerges).length === 0) return [];
     const [merge] = await loggedCommits(["--reverse", "--ancestry-path", ...merges, `^${commit}`, "--"], this.#call);
-    const wasThere =
-      merge && (await askGit(["merge-base", "--is-ancestor", commit, `${merge.commit}^`], this.#call)) !== null;
+    const wasThere = merge && (await isAncestor(commit, `${merge.commit}^`, this.#call));
     return merge && !wasThere ? namedIn(merge) : [];
   }
 

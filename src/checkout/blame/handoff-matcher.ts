@@ -4,7 +4,8 @@ import { LIMITS } from "../../core/input/limits.ts";
 import type { HandedOffChange } from "../../ledger/blame/find-handoffs.ts";
 import type { LedgerClient } from "../../ledger/ledger.ts";
 import type { Environment } from "../../system/environment/environment.ts";
-import { askGit, gitLines, tryGit } from "../../system/git/git.ts";
+import { gitLines, tryGit } from "../../system/git/git.ts";
+import { isAncestor } from "../base/integration.ts";
 import { type Edit, rawEdits } from "../base/upstream.ts";
 import { ContentStore } from "../content/content-store.ts";
 import { GitObjects } from "../content/git-files.ts";
@@ -154,7 +155,7 @@ export class HandoffMatcher {
 
   async #isBeforeStart(commit: string, { baseline }: HandedOffChange): Promise<boolean> {
     if (!baseline?.base) return false;
-    return (await askGit(["merge-base", "--is-ancestor", commit, baseline.base], this.objects.call)) !== null;
+    return isAncestor(commit, baseline.base, this.objects.call);
   }
 
   /** Whether earlier commits had brought these lines of the handoff already, so that somebody has only put them back. */
