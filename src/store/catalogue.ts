@@ -5,7 +5,7 @@ import type { Row, Tables } from "./schema.ts";
 // compile while it lacks anything that `Tables` has.
 
 /** These belong to one database and not to what it records: they serve its callers, or say which ledger it is. */
-type Local = "ledger_format" | "identity" | "tokens" | "replays" | "parts";
+type Local = "ledger_format" | "identity" | "tokens" | "replays" | "parts" | "shown_keys";
 
 export type Table = Exclude<keyof Tables, Local>;
 
@@ -69,7 +69,9 @@ const CATALOGUE: { [T in Table]: Listing<T> } = {
   watched_paths: { key: ["id"], columns: {
     id: "int", task_id: "tasks?", contract_id: "int?", check_name: "text", machine: "text", path: "text",
     expected: "text" } },
-  handoffs: { key: ["id"], columns: { id: "int", task_id: "tasks", actor: "actor", body: "json", at: "time" } },
+  handoffs: { key: ["id"], columns: {
+    id: "int", task_id: "tasks", actor: "actor", body: "json", at: "time", waived: "int", cautions: "int",
+    cautioned_at: "time", dismissed: "json", landing_asker: "name?" } },
   reviews: { key: ["id"], columns: {
     id: "int", task_id: "tasks", handoff_id: "handoffs?", actor: "actor", decision: "text", own_work: "int",
     note: "text?", inputs: "json", at: "time" } },

@@ -5,6 +5,11 @@ import type { Db, Dialect } from "./engine.ts";
 
 export type Migration = readonly (string | Partial<Record<Dialect, string>>)[];
 
+// How the body of a format 1 handoff shows a waiver, and what its holder left open. No text can hold these, since JSON
+// escapes its quotes.
+const WAIVER = '"waiver":{';
+const LEFT_OPEN = ['"not_checked":["', '"remaining":["'];
+
 /**
  * Migration N takes a ledger from format N-1 to N. Each runs inside the write transaction. Its SQL suits both
  * databases, unless it is marked for one. A released migration is never edited: add another.
@@ -223,6 +228,16 @@ export const MIGRATIONS: readonly Migration[] = [
       primary key (sender, number))`,
     "alter table tasks add column landings text",
     "alter table tasks add column landing_refusal text",
+    "alter table handoffs add column waived integer not null default 0",
+    "alter table handoffs add column cautions integer not null default 0",
+    "alter table handoffs add column cautioned_at bigint not null default 0",
+    "alter table handoffs add column dismissed text not null default '[]'",
+    "alter table handoffs add column landing_asker text",
+    `update handoffs set waived = 1 where body like '%${WAIVER}%'`,
+    `update handoffs set cautions = 1 where ${LEFT_OPEN.map((mark) => `body like '%${mark}%'`).join(" or ")}`,
+    "create index handoffs_to_review on handoffs (task_id, id, waived, cautions, cautioned_at, dismissed)",
+    "create index handoffs_to_land on handoffs (task_id) where landing_asker is not null",
+    "create table shown_keys (actor text not null, task_id integer not null, key text not null, primary key (actor, task_id))",
   ],
 ];
 
@@ -257,15 +272,22 @@ export async function migrate(
 
 export type RecordUpgrade = (record: ExportRecord) => ExportRecord[];
 
-const ADDED_IN_2: Readonly<Record<string, object>> = {
-  tasks: { mutation: 0, landings: null, landing_refusal: null },
-  model_calls: { held: null, held_until: null },
-  opinions: { handoff_id: null, request: null, report: null },
+const ADDED_IN_2: Readonly<Record<string, (row: ExportRecord["row"]) => object>> = {
+  tasks: () => ({ mutation: 0, landings: null, landing_refusal: null }),
+  model_calls: () => ({ held: null, held_until: null }),
+  opinions: () => ({ handoff_id: null, request: null, report: null }),
+  handoffs: ({ body }) => ({
+    waived: Number(String(body).includes(WAIVER)),
+    cautions: Number(LEFT_OPEN.some((mark) => String(body).includes(mark))),
+    cautioned_at: 0,
+    dismissed: "[]",
+    landing_asker: null,
+  }),
 };
 
 /** What migration N does to the rows of an export, under N. One that adds only tables or indexes needs no entry. */
 const RECORD_UPGRADES: Readonly<Record<number, RecordUpgrade>> = {
-  2: (record) => [{ ...record, row: { ...record.row, ...ADDED_IN_2[record.table] } }],
+  2: (record) => [{ ...record, row: { ...record.row, ...ADDED_IN_2[record.table]?.(record.row) } }],
 };
 
 /** Takes a row of an older format through each later migration. */

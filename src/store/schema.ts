@@ -243,7 +243,25 @@ export interface Tables {
     expected: "present" | "absent";
   };
   run_logs: { run_id: number; log: string /** JSON. */; tests: string };
-  handoffs: { id: number; task_id: number; actor: ActorKey /** JSON. */; body: string; at: number };
+  handoffs: {
+    id: number;
+    task_id: number;
+    actor: ActorKey;
+    /** JSON. */
+    body: string;
+    at: number;
+    /** These two repeat what the body and later findings say, so that the queue is ranked without reading those. */
+    waived: Generated<0 | 1>;
+    cautions: Generated<number>;
+    /** When it last gained a caution after it was made. An approval from before then does not cover that one. */
+    cautioned_at: Generated<number>;
+    /** JSON: the reasons for review that somebody has dismissed. */
+    dismissed: Generated<string>;
+    /** Who has asked for it to be landed, until that has been tried. */
+    landing_asker: string | null;
+  };
+  /** The `review_key` with which `catch-up` last showed a task to a reviewer. */
+  shown_keys: { actor: ActorKey; task_id: number; key: string };
   reviews: {
     id: number;
     task_id: number;

@@ -1,3 +1,4 @@
+import { QUEUE_WORDS } from "../core/verdict/queue-codes.ts";
 import type { FieldChange } from "../ledger/events/events.ts";
 import type { StoryEntry } from "../ledger/tasks/story.ts";
 import { joined } from "../util/text/text.ts";
@@ -97,6 +98,12 @@ export function describeEvent(entry: StoryEntry, shorten: Shorten): string {
         `${entry.by_hand ? "saw it merged into" : "landed it on"} ${entry.branch} (${entry.commit.slice(0, 7)})`,
         entry.waived && `proof waived: ${entry.waived}`,
       );
+    case "dismissed":
+      return `dismissed it from the review queue (${entry.reasons.map((code) => QUEUE_WORDS[code]).join(", ")})`;
+    case "landing_asked":
+      return "asked for it to be landed";
+    case "not_landed":
+      return `could not land it yet: ${entry.reason}`;
     case "unlanded":
       return `saw that ${entry.branch} no longer has it`;
     case "landing_refused":

@@ -49,7 +49,15 @@ export const NOTICE_CODES = [
   "NOT_INSTALLED",
   "OTHER_SUITE",
   "WORK_FINDINGS",
+  // The review queue
+  "CAUTIONS",
+  "CHANGED_SINCE_SHOWN",
+  "FAILING",
+  "UNVERIFIED",
+  "WAIVED",
   // Landing
+  "LANDING_ASKED",
+  "NOT_LANDED",
   "LANDING_REFUSED",
   "LEFT_OUT",
   "MEETS_UNLANDED",

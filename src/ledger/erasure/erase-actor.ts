@@ -38,6 +38,7 @@ export async function eraseActor(context: Context, rewriter: Rewriter, name: str
   const renamed = isAmong("author", pseudonym.keys.map(pseudonym.forKey));
   for await (const sessions of pagesOf(context.db, "entries", { where: sql`type = 'session' and ${renamed}` }))
     await indexWordsOf(context, sessions.map(toEntry));
+  await context.db.deleteFrom("shown_keys").where("actor", "in", pseudonym.keys).execute();
   await recordEvent(context, null, { type: "erased", subject: pseudonym.name });
   return pseudonym.name;
 }

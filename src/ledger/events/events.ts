@@ -2,6 +2,7 @@ import type { ImportFormat, OtherField } from "../../core/import/import-formats.
 import { taskRef } from "../../core/input/refs.ts";
 import { actorKey } from "../../core/operation/caller.ts";
 import type { ContractOperation } from "../../core/task/contract.ts";
+import type { QueueCode } from "../../core/verdict/queue-codes.ts";
 import type { RunOutcome } from "../../core/verdict/run-evidence.ts";
 import type { Verdict } from "../../core/verdict/verdict.ts";
 import { insert, type Row } from "../../store/store.ts";
@@ -44,10 +45,13 @@ export type LedgerEvent =
   | { type: "ran"; run: string; check: string; outcome: RunOutcome }
   | { type: "handed_off"; handoff: number; verdict: Verdict; waived: string | null }
   | { type: "approved"; requirements: string[]; own_work: boolean; message: string | null }
+  | { type: "dismissed"; reasons: QueueCode[] }
   | { type: "approved_change"; subject: string; concerns: string[]; message: string | null }
   | { type: "rechecked"; outcome: string; reason: string | null; clean: boolean; verdict: Verdict }
   | { type: "finished"; verdict: Verdict }
   | { type: "landed"; branch: string; commit: string; by_hand: boolean; waived: string | null }
+  | { type: "landing_asked" }
+  | { type: "not_landed"; reason: string }
   | { type: "unlanded"; branch: string }
   | { type: "landing_refused"; branch: string; reason: string; run: string | null }
   | { type: "admitted"; past_gate: boolean }
@@ -91,7 +95,7 @@ async function requireMayRecord(context: Context, about: EventSubject, event: Le
 export const WITHHELD = "Restricted: see the task's notes.";
 
 /** The reasons of these are Vouch's own words. */
-const MEASURED = ["rechecked", "landing_refused"];
+const MEASURED = ["rechecked", "landing_refused", "not_landed"];
 
 const WITH_WORDS = ["edited", "worked", "wrote", "revised", "reported", "space_created", "bound", "watched"];
 

@@ -15,6 +15,7 @@ import { noteIn } from "../definitions/definitions.ts";
 import { judge } from "../proof/judge.ts";
 import { nextStep } from "../proof/status.ts";
 import { viewTask } from "../task-views/task-view.ts";
+import { changingCautions } from "../tasks/handoff-marks.ts";
 import { handoffReviewOf, storedReport } from "../tasks/model-reviews.ts";
 import { loadTask, requireStatus } from "../tasks/tasks.ts";
 import { judgeAgain } from "../workflow/judge-again.ts";
@@ -63,7 +64,7 @@ type Prepared = Awaited<ReturnType<typeof prepare>>;
 async function keep({ context, task, handoff_id, request }: Prepared, review: ChangeReview): Promise<void> {
   const { model, ...report } = review;
   const opinion = { model, outcome: outcomeOf(review), handoff_id, request, report: storedReport(task, report) };
-  await recordOpinion({ context, task }, { review: "change", ...opinion });
+  await changingCautions(context, task, () => recordOpinion({ context, task }, { review: "change", ...opinion }));
   await judgeAgain(context, task);
 }
 

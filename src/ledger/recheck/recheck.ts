@@ -21,6 +21,7 @@ import { notify } from "../notifications/notifications.ts";
 import { judge, sinceHandoff } from "../proof/judge.ts";
 import { approveStep } from "../requirements/builders.ts";
 import { saveTask } from "../task-updates/task-updates.ts";
+import { undismiss } from "../tasks/handoff-marks.ts";
 import { type Handoff, latestHandoff, wholeLatestHandoff } from "../tasks/handoff-record.ts";
 import { loadTask, pinOf, requireStatus, type Task, withClaims } from "../tasks/tasks.ts";
 
@@ -222,6 +223,7 @@ async function apply(
   const { verdict } = await judge(context, { ...task, rechecks }, undefined);
   const event = await recordEvent(context, task.id, { type: "rechecked", outcome, reason, clean, verdict });
   if (outcome === "regressed") {
+    await undismiss(context, handoff.id, "REGRESSED");
     const notification: Omit<Notification, "to"> = {
       code: "REGRESSED",
       message: `${task.ref} regressed: ${reason}`,

@@ -15,6 +15,7 @@ import { addLinks } from "../entries/links.ts";
 import { type Report, toReport } from "../entries/report-record.ts";
 import { recordEvent } from "../events/events.ts";
 import { wholeRestrictionOf } from "../tasks/task-permissions.ts";
+import { loadTask } from "../tasks/tasks.ts";
 
 export interface ReportView extends Report {
   /** What the write was about. */
@@ -74,9 +75,7 @@ export async function fileReport(context: Context, trail: Trail, about: readonly
   const filed = revised ? { ...trail, revises: reportRef(revised.row.id) } : trail;
   const id = await insert(db, "reports", { author: actorKey(caller), trail: JSON.stringify(filed), at: now });
   const report = reportRef(id);
-  if (revised) await db.updateTable("reports").set({ revised_by: id }).where("id", "=", revised.row.id).execute();
-
-  for (const entry of revised?.subjects ?? []) await indexEntry(context, entry);
+  if (revised) await markCorrected(context, revised, id);
 
   if (subjects.length === 0) await recordEvent(context, null, { type: "reported", ref: null, report });
   for (const entry of subjects) {
@@ -85,6 +84,15 @@ export async function fileReport(context: Context, trail: Trail, about: readonly
     await recordEvent(context, entry, { type: "reported", ref: entry.ref, report });
   }
   return report;
+}
+
+async function markCorrected(context: Context, { row, subjects }: Filed, revised_by: number): Promise<void> {
+  const mark = () => context.db.updateTable("reports").set({ revised_by }).where("id", "=", row.id).execute();
+  // A handoff's trail is about its task alone, and says what its holder left open.
+  const task = subjects.find(({ type }) => type === "task");
+  const { changingCautions } = await import("../tasks/handoff-marks.ts");
+  await (task ? changingCautions(context, await loadTask(context, task.number), mark) : mark());
+  for (const entry of subjects) await indexEntry(context, entry);
 }
 
 /** Whoever reads a report is pointed to its correction, and so must be able to read that too. */

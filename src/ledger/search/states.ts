@@ -5,6 +5,7 @@ import { visibleEntries } from "../access/visibility.ts";
 import { visibleAttachments } from "../entries/links.ts";
 import { markedAs } from "../entries/marks.ts";
 import { isUnread } from "../posts/read-positions.ts";
+import { hasCautions, isLanded, isWaived } from "../queue/conditions.ts";
 import { anyOf, type Condition, isAmong, isTaskWith, type Scope } from "./conditions.ts";
 
 type Conditions = Record<string, (scope: Scope) => Condition>;
@@ -32,6 +33,8 @@ export const IS: Conditions = {
       () => isTaskWith(sql`tasks.status in ('review', 'done') and verdict = ${verdict}`),
     ]),
   ),
+  waived: () => isTaskWith(isWaived),
+  landed: () => isTaskWith(isLanded),
   pending: () =>
     anyOf([
       isTaskWith(sql`tasks.status = 'todo' and assignee is not null and accepted_at is null`),
@@ -62,6 +65,7 @@ export const HAS: Conditions = {
         .select("entry_id")
         .where((link) => link.or([link("target", "like", "asset:%"), link("target_id", "is", null)])),
     ),
+  cautions: () => isTaskWith(hasCautions),
   mention: () => hasLink("mention"),
   refs: () => hasLink("ref"),
   replies({ context }) {

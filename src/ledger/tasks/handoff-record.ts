@@ -53,6 +53,8 @@ export interface Handoff extends HandoffBody {
   review: Review | null;
   /** The latest correction of its trail, which `refs`, `checked`, `not_checked` and `remaining` then follow. */
   amended_by: string | null;
+  /** Who has asked for it to be landed, until that has been tried. */
+  landing_asked_by: string | null;
 }
 
 export function claimsOf({ refs = [], proof, remaining = [] }: Trail) {
@@ -60,8 +62,21 @@ export function claimsOf({ refs = [], proof, remaining = [] }: Trail) {
 }
 
 export function saveHandoff({ db, caller, now }: Context, task: Task, body: HandoffBody): Promise<number> {
-  return insert(db, "handoffs", { task_id: task.id, actor: actorKey(caller), body: JSON.stringify(body), at: now });
+  return insert(db, "handoffs", {
+    task_id: task.id,
+    actor: actorKey(caller),
+    body: JSON.stringify(body),
+    at: now,
+    waived: body.waiver ? 1 : 0,
+    cautions: cautionsOf(body, []).length,
+  });
 }
+
+const cautionsOf = (body: HandoffBody, model_reviews: readonly HandoffReview[]): Caution[] => [
+  ...cautionsOfRuns(body.requirements),
+  ...model_reviews.flatMap(cautionsOfReview),
+  ...cautionsOfHolder(body),
+];
 
 export const handoffBody = (row: Pick<Row<"handoffs">, "body">) => JSON.parse(row.body) as HandoffBody;
 
@@ -104,14 +119,11 @@ export async function wholeLatestHandoff(context: Context, task: Task): Promise<
     by: actorName(row.actor),
     at: isoTime(row.at),
     ...amended,
-    cautions: [
-      ...cautionsOfRuns(body.requirements),
-      ...model_reviews.flatMap(cautionsOfReview),
-      ...cautionsOfHolder(amended),
-    ],
+    cautions: cautionsOf(amended, model_reviews),
     model_reviews,
     amended_by: correction?.id ?? null,
     review: review ? viewReview(review) : null,
+    landing_asked_by: row.landing_asker,
   };
 }
 
