@@ -2,9 +2,9 @@ import { attestOperations } from "../checkout/attest/index.ts";
 import { blameOperations } from "../checkout/blame/index.ts";
 import { checkOperations } from "../checkout/check/index.ts";
 import { connectOperations } from "../checkout/connect/index.ts";
-import { contentOperations } from "../checkout/content/index.ts";
 import { upkeepOperations } from "../checkout/content-upkeep/index.ts";
 import { contractOperations } from "../checkout/contracts/index.ts";
+import { diffOperations } from "../checkout/diff/index.ts";
 import { reviewOperations } from "../checkout/doc-review/index.ts";
 import { importOperations } from "../checkout/import/index.ts";
 import { inboxOperations } from "../checkout/inbox/index.ts";
@@ -30,7 +30,7 @@ export const localOperations = {
   ...recheckOperations,
   ...landingOperations,
   ...blameOperations,
-  ...contentOperations,
+  ...diffOperations,
   ...upkeepOperations,
   ...contractOperations,
   ...sessionOperations,

@@ -1,3 +1,5 @@
+// Keeps the content of starts and handoffs, and compares it with the checkout.
+
 import { createReadStream } from "node:fs";
 import type { GitCall } from "../../system/git/git.ts";
 import { blobId, readBlob, statFile } from "../snapshot/blob.ts";

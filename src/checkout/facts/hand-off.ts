@@ -24,7 +24,8 @@ export async function handOff(
   const handoff = { measurement, by_worker };
   const rehearsed = await ledger.call("set_status", input, { measured: { handoff }, rehearse: true });
   if (rehearsed.verdict !== "verified") await beforeLeaving(workspace, task);
-  const code = await locateCode();
+  const located = await locateCode();
+  const code = located && (await (await import("../diff/handoff-diff.ts")).withSize(workspace, located));
   const reply = await ledger.call("set_status", { ...input, task }, { measured: { handoff: { ...handoff, code } } });
   await tidyIfDue(workspace);
   return reply;

@@ -2,7 +2,8 @@ import { VouchError } from "../../core/errors/errors.ts";
 import type { ShownChange } from "../../core/measurement/model-facts.ts";
 import type { Reply } from "../../core/operation/operation.ts";
 import type { ReviewedChange } from "../../ledger/judging/change-review.ts";
-import { diffTask, NO_LINES } from "../content/task-diff.ts";
+import { NO_LINES } from "../diff/file-diff.ts";
+import { diffTask } from "../diff/task-diff.ts";
 import { projectProfiles } from "../project/project-profiles.ts";
 import { fetchTask } from "../workspace/fetch-task.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -16,14 +17,9 @@ async function wholeDiff(workspace: Workspace, task: string): Promise<Reply<Pick
     const message = `What ${task} made of ${elsewhere.path} is not on this machine.`;
     throw new VouchError("not_found", message, "Ask on the machine where it was handed off.");
   }
-  const rewritten = items.find(({ reason }) => reason === NO_LINES.rewritten);
-  if (rewritten || !complete) {
-    const message = rewritten ? `${rewritten.path} was ${rewritten.reason}.` : `${task} changed too many files.`;
-    throw new VouchError(
-      "too_large",
-      message,
-      "Nothing is left out to make it fit. Split the task, or review it yourself.",
-    );
+  if (!complete) {
+    const hint = "Nothing is left out to make it fit. Split the task, or review it yourself.";
+    throw new VouchError("too_large", `${task} changed too many files.`, hint);
   }
   const files = items.map(({ lines, reason, ...file }) => ({
     ...file,

@@ -65,6 +65,9 @@ export const codeLocationSchema = z.object({
   ...keptContentSchema.shape,
   changes: z.array(fileChangeSchema),
   changes_total: count,
+  /** The lines of text that the whole change adds and removes. They are absent if it was too big to count, and in format 1. */
+  added: z.optional(count),
+  removed: z.optional(count),
   /** Set where the checkout had no ignored file on which a pass could rest. */
   self_contained: z.optional(z.literal(true)),
 });

@@ -1,32 +1,30 @@
 import { VouchError } from "../../core/errors/errors.ts";
-import { line, name, optional, taskId } from "../../core/input/input-fields.ts";
+import { line, optional, taskId } from "../../core/input/input-fields.ts";
 import { isHandedOff } from "../../core/task/task.ts";
 import { verdictOf } from "../../core/verdict/verdict.ts";
 import { someOf } from "../../util/text/text.ts";
-import { saveApprovals, withdrawApprovals } from "../alterations/approvals.ts";
+import { saveApprovals } from "../alterations/approvals.ts";
 import { recordEvent } from "../events/events.ts";
 import { holdersOf, notify } from "../notifications/notifications.ts";
 import { saveReview } from "../proof/approvals.ts";
-import { judge, reviewKeyOf } from "../proof/judge.ts";
+import { judge } from "../proof/judge.ts";
 import { defineWrite } from "../reports/define-write.ts";
 import type { Measurement } from "../requirements/index.ts";
 import { saveTask } from "../task-updates/task-updates.ts";
-import { viewTask } from "../task-views/task-view.ts";
-import { reason } from "../tasks/common-fields.ts";
 import { latestHandoff } from "../tasks/handoff-record.ts";
-import { requireMayApprove, requireMayReject } from "../tasks/task-permissions.ts";
-import { loadTask, requireReason, requireStatus } from "../tasks/tasks.ts";
+import { requireMayApprove } from "../tasks/task-permissions.ts";
+import { loadTask, requireStatus } from "../tasks/tasks.ts";
 import { finishTask } from "../workflow/handoff.ts";
 import { viewMoved } from "../workflow/set-status.ts";
-import { settleCarriers, unsettleCarriers } from "./carriers.ts";
-import { reopenTask } from "./reopen.ts";
+import { settleCarriers } from "./carriers.ts";
+import { ifKey, requireKey } from "./review-key.ts";
 
 export const approveWork = defineWrite({
   summary: "Approve a task's work. That settles what needs review, and nothing that failed or was never run",
   fields: () => ({
     task: taskId(),
     message: optional(line(), "A remark to keep with the approval"),
-    if_key: optional(name(), "Refuse unless what waits for review still has this `review_key`, as `status` gave it"),
+    if_key: ifKey(),
   }),
   async handler(context, input, measurement: Measurement | undefined) {
     const task = await loadTask(context, input.task);
@@ -41,13 +39,7 @@ export const approveWork = defineWrite({
       throw new VouchError("wrong_status", message, `See where it stands with: vouch status ${task.ref}`);
     }
 
-    const review_key = await reviewKeyOf(judgement);
-    if ((input.if_key ?? review_key) !== review_key)
-      throw new VouchError(
-        "conflict",
-        `What ${task.ref} puts up for review has changed since you looked.`,
-        "Read it again, and then approve.",
-      );
+    const review_key = await requireKey(task, judgement, input.if_key);
 
     const message = input.message ?? null;
     const own_work = await saveReview(context, task, { decision: "approved", handoff, message, accepted: waiting });
@@ -74,29 +66,5 @@ export const approveWork = defineWrite({
     const others = isShared ? await settleCarriers(context, task.id) : [];
     if (others.length > 0) context.tell("APPROVED", `That also settles ${someOf(others)}, with the same lines.`);
     return { ...(await viewMoved(context, moved)), review_key };
-  },
-});
-
-export const rejectHandoff = defineWrite({
-  summary: "Reject a handoff, which reopens the task",
-  fields: () => ({ task: taskId(), reason: reason("What is wrong with it") }),
-  async handler(context, input) {
-    const task = await loadTask(context, input.task);
-    const why = requireReason(input.reason, `vouch reject ${task.ref}`);
-    requireStatus(task, ["review", "done"], "rejected");
-    requireMayReject(context, task);
-    const handoff = await latestHandoff(context, task);
-    await saveReview(context, task, { decision: "rejected", handoff, message: why, accepted: [] });
-    const event = await recordEvent(context, task.id, { type: "rejected", reason: why });
-    const message = `${context.caller.name} rejected ${task.ref}: ${why}`;
-    await notify(
-      context,
-      { event, about: task },
-      { to: [handoff?.by], code: "REJECTED", message, closer: `vouch start ${task.ref}` },
-    );
-    const reopened = await reopenTask(context, task, event);
-    const approvedSince = await withdrawApprovals(context, task.id);
-    if (approvedSince !== undefined) await unsettleCarriers(context, approvedSince);
-    return viewTask(context, reopened);
   },
 });

@@ -2,7 +2,7 @@
 
 export const publicOperations = {
   approve_work: async () => (await import("./approve-and-reject.ts")).approveWork,
-  reject_handoff: async () => (await import("./approve-and-reject.ts")).rejectHandoff,
+  reject_handoff: async () => (await import("./reject.ts")).rejectHandoff,
 };
 
 export const internalOperations = {

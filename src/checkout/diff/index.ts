@@ -1,10 +1,10 @@
-// Keeps the content of starts and handoffs, and compares it with the checkout.
+// The lines that a handoff changed: for `vouch diff`, for a review by a model, and for the ledger.
 
 import * as z from "zod/mini";
 import { optional, taskId } from "../../core/input/input-fields.ts";
 import { defineOperation } from "../workspace/workspace.ts";
 
-export const contentOperations = {
+export const diffOperations = {
   diff_task: defineOperation({
     summary: "Show what a task's handoff changed, committed or not",
     effect: "read",
