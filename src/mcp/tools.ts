@@ -11,7 +11,7 @@ type Schema = Tool["inputSchema"];
  * other fields too.
  */
 const DEFAULT_TOOLS: { [Name in OperationName]?: (keyof Input<Name> & string)[] } = {
-  catch_up: ["cursor"],
+  catch_up: ["queue", "cursor"],
   ready_tasks: ["labels", "limit", "cursor"],
   list_tasks: ["status", "holder", "labels", "limit", "cursor"],
   read: ["id", "lines", "full"],

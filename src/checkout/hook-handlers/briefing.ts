@@ -15,7 +15,7 @@ export async function briefingFor(
     refs: [ref, ...other_tasks],
     worktree,
   } = await ledger.call("own_work", {});
-  const waiting = await ledger.call("catch_up", { limit: 3 });
+  const waiting = await ledger.call("first_waiting", { limit: 3 });
   // A session is told of its space's budget only once.
   const notices = [
     ...news.notices,

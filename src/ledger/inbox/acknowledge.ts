@@ -1,7 +1,8 @@
 import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import type { NoticeCode } from "../../core/errors/notices.ts";
-import { listOf, optional, reference, spaceField } from "../../core/input/input-fields.ts";
+import { parseDuration } from "../../core/input/duration.ts";
+import { listOf, name, optional, reference, spaceField } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { disclose } from "../access/label.ts";
 import type { Context } from "../context/context.ts";
@@ -10,21 +11,31 @@ import { spacesOf } from "../membership/membership.ts";
 import { handleNote } from "../notifications/handled.ts";
 import { closeOwnItems, firstItems, type OwnItems, ownItems, stillOpen } from "../notifications/items.ts";
 import { readToEnd } from "../posts/read-positions.ts";
+import { dismissBefore, dismissTask } from "../queue/dismiss.ts";
+import { queueReasonsOf } from "../queue/queue.ts";
 import { defineWrite } from "../reports/define-write.ts";
+import { isReviewer } from "../tasks/task-permissions.ts";
+import { loadTask } from "../tasks/tasks.ts";
 
 /** These items wait for a decision, so an acknowledgement does not close them. */
 const NEED_A_DECISION: NoticeCode[] = ["ASSIGNED", "REVIEW", "PROPOSAL"];
 
 export const acknowledge = defineWrite({
-  summary: "Close what waits for you about these things, without an answer",
+  summary:
+    "Close what waits for you about these things, without an answer. A reviewer also dismisses them from the queue",
   isPersonal: true,
   fields: () => ({
     ids: optional(listOf(reference()), "Tasks, notes, messages or sources"),
+    if_key: optional(name(), "With one task: refuse unless its entry in the review queue still has this `review_key`"),
+    older_than: optional(
+      name().check(z.refine((text) => parseDuration(text) !== undefined, "must be a duration such as 30d, up to 10y")),
+      "Dismiss from the review queue all that was handed off longer ago than this",
+    ),
     all: optional(z.boolean(), "Close all news, and mark every feed as read. What asks for an answer stays"),
-    space: spaceField("With `all`: only this space"),
+    space: spaceField("With `all` or `older_than`: only this space"),
   }),
-  async handler(context, { ids = [], all, space }) {
-    if (ids.length === 0 && !all)
+  async handler(context, { ids = [], if_key, older_than, all, space }) {
+    if (ids.length === 0 && !all && older_than === undefined)
       throw new VouchError(
         "invalid_input",
         "Say what to acknowledge.",
@@ -34,9 +45,11 @@ export const acknowledge = defineWrite({
     for (const id of ids) {
       const entry = await loadEntry(context, id);
       disclose(context, entry.ref);
-      items.push({ id: entry.ref, closed: await acknowledgeEntry(context, entry) });
+      items.push({ id: entry.ref, closed: await acknowledgeEntry(context, entry, if_key) });
     }
     let closed = items.reduce((sum, item) => sum + item.closed, 0);
+    if (older_than !== undefined)
+      closed += await dismissBefore(context, context.now - (parseDuration(older_than) ?? 0), space);
     if (all) {
       const spaces = await spacesOf(context, space);
       closed += await closeOwnItems(context, (open) =>
@@ -48,7 +61,7 @@ export const acknowledge = defineWrite({
   },
 });
 
-async function acknowledgeEntry(context: Context, entry: Entry): Promise<number> {
+async function acknowledgeEntry(context: Context, entry: Entry, key: string | undefined): Promise<number> {
   const about = (items: OwnItems) => items.where("entry_id", "=", entry.id);
   const open = await firstItems(about(await ownItems(context, stillOpen(context))), LIMITS.listLength);
   const undecided = open.find(({ code }) => NEED_A_DECISION.includes(code));
@@ -57,5 +70,9 @@ async function acknowledgeEntry(context: Context, entry: Entry): Promise<number>
   const closed = await closeOwnItems(context, (items) => about(items).where("code", "not in", NEED_A_DECISION));
   if (entry.type === "note" && open.some(({ code, closer }) => closer !== null && code !== "SOURCE_CHANGED"))
     await handleNote(context, entry, null);
-  return closed;
+  if (entry.type !== "task" || !isReviewer(context)) return closed;
+  const isDismissed = await dismissTask(context, await loadTask(context, entry.number), key);
+  if (!undecided && (await queueReasonsOf(context, entry.number)).includes("REVIEW"))
+    context.tell("NEEDS_DECISION", `${entry.ref} still waits for your decision.`, `vouch approve ${entry.ref}`);
+  return Math.max(closed, Number(isDismissed));
 }

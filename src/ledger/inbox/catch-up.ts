@@ -1,140 +1,88 @@
+import { type SqlBool, sql } from "kysely";
 import * as z from "zod/mini";
-import { optional, spaceField } from "../../core/input/input-fields.ts";
-import { actorKey } from "../../core/operation/caller.ts";
+import { optional } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { taskRef } from "../../core/input/refs.ts";
+import type { QueueCode } from "../../core/verdict/queue-codes.ts";
 import { compareText, plural } from "../../util/text/text.ts";
-import { disclose, withoutDisclosing } from "../access/label.ts";
 import { visibleSpaces } from "../access/visibility.ts";
 import { type Context, defineOperation } from "../context/context.ts";
-import { countOf, fitPage, type Page, type Paging, pagingFields, resumePaging } from "../context/paging.ts";
+import { type Page, type Paging, resumePaging } from "../context/paging.ts";
 import { tellOfBudget } from "../judging/budget.ts";
 import { spacesOf } from "../membership/membership.ts";
-import { deliverReminders } from "../notifications/deliver.ts";
-import {
-  firstItems,
-  type Inbox,
-  type Item,
-  type ItemRow,
-  inboxOf,
-  markTold,
-  ownItems,
-  stillOpen,
-  viewItem,
-} from "../notifications/items.ts";
-import { dueReminders } from "../notifications/reminders.ts";
+import { type Inbox, type Item, markTold, ownItems, stillOpen } from "../notifications/items.ts";
+import { countQueue, firstInQueue, type QueueCounts } from "../queue/queue.ts";
+import { describeQueued, isQueueItem, type QueueItem } from "../queue/queue-item.ts";
+import { rememberShown } from "../queue/shown.ts";
 import { ownTasks } from "../task-views/own-tasks.ts";
 import type { TaskSummary } from "../task-views/task-view.ts";
+import { isReviewer } from "../tasks/task-permissions.ts";
+import { loadTask } from "../tasks/tasks.ts";
+import { listFields, type Placed, pageOfItems } from "./item-pages.ts";
 
-const listFields = () => ({ space: spaceField("Only this space (default: all that you are in)"), ...pagingFields() });
-
-export interface CatchUp extends Page<Item> {
+export interface CatchUp extends Page<Item | QueueItem> {
   /** The first of the open tasks that the caller holds or is assigned. Empty on later pages. */
   tasks: TaskSummary[];
+  /** The review queue. A reviewer has its entries at the head of `items`. For anyone else, `others` names the first. */
+  queue: QueueCounts & { others: { id: string; code: QueueCode }[] };
 }
 
+/** How many entries are named to an agent that they do not wait for. */
+const OTHERS_NAMED = 30;
+
 export const catchUp = defineOperation({
-  summary: "List all that waits for you, each with the command that closes it",
+  summary: "List all that waits for you, each with the command that closes it. Handoffs to review come first",
   effect: "read",
   listsInbox: true,
-  input: () => z.strictObject(listFields()),
+  input: () =>
+    z.strictObject({ queue: optional(z.boolean(), "Only the review queue, whoever it waits for"), ...listFields() }),
   async handler(context, given): Promise<CatchUp> {
     const paging = resumePaging(context, catchUp, given);
-    const spaces = await spacesOf(context, paging.input.space);
-    const page = await pageOfItems(context, paging, stillOpen(context), "vouch catch-up", true);
-    if (paging.after) return { ...page, tasks: [] };
-    if (paging.input.space === undefined) await tellOfOtherSpaces(context);
-    for (const space of spaces) await tellOfBudget(context, space);
-    return { ...page, tasks: await ownTasks(context, spaces) };
+    const { space, queue: isOnlyQueue } = paging.input;
+    const [spaces, counts] = [await spacesOf(context, space), await countQueue(context, space)];
+    const listsQueue = isOnlyQueue || isReviewer(context);
+    const page = await pageOfItems(context, paging, {
+      inbox: isOnlyQueue ? stillOpen(context).where((item) => item.lit(false)) : besideQueue(context),
+      command: "vouch catch-up",
+      withReminders: !isOnlyQueue,
+      ...(listsQueue && counts.total > 0 && { leading: { found: await queued(context, paging), total: counts.total } }),
+    });
+    rememberShown(context, page.items.filter(isQueueItem));
+    const named = listsQueue || counts.total === 0 ? [] : await firstInQueue(context, { space, limit: OTHERS_NAMED });
+    const queue = { ...counts, others: named.map(({ id, code }) => ({ id: taskRef(id), code })) };
+    if (paging.after || isOnlyQueue) return { ...page, queue, tasks: [] };
+    if (isReviewer(context)) await markCoveredAsTold(context, spaces);
+    if (space === undefined) await tellOfOtherSpaces(context);
+    for (const name of spaces) await tellOfBudget(context, name);
+    return { ...page, queue, tasks: await ownTasks(context, spaces) };
   },
 });
 
-export const workInbox = defineOperation({
-  summary: "List what is new on the tasks that you filed, hold, held or are assigned",
-  effect: "read",
-  listsInbox: true,
-  input: () => z.strictObject(listFields()),
-  async handler(context, given): Promise<Page<Item>> {
-    const { db, caller } = context;
-    const own = db
-      .selectFrom("tasks")
-      .select("tasks.id")
-      .where((task) =>
-        task.or([
-          task("creator", "=", actorKey(caller)),
-          task("assignee", "=", caller.name),
-          task("tasks.id", "in", db.selectFrom("claims").select("claims.task_id").where("name", "=", caller.name)),
-        ]),
-      );
-    const onOwnTasks = stillOpen(context).where((item) =>
-      item.or([
-        item.and([item("is_mention", "=", 0), item("inbox.task_id", "is not", null)]),
-        item.exists(own.where("tasks.id", "=", item.ref("inbox.task_id").$notNull())),
-      ]),
-    );
-    return pageOfItems(context, resumePaging(context, workInbox, given), onOwnTasks, "vouch inbox", true);
-  },
-});
+/** The queue, with its count of sound handoffs, stands for these inbox items. */
+const isCovered = sql<SqlBool>`(code = 'REVIEW' or (code = 'REGRESSED' and closer is not null)
+  or (code = 'HANDOFF' and closer is null))`;
 
-export const checkMentions = defineOperation({
-  summary: "List where you were mentioned and have not answered",
-  effect: "read",
-  listsInbox: true,
-  input: () => z.strictObject({ all: optional(z.boolean(), "Include those that are closed"), ...listFields() }),
-  async handler(context, given): Promise<Page<Item>> {
-    const paging = resumePaging(context, checkMentions, given);
-    const mentions = (paging.input.all ? inboxOf(context) : stillOpen(context)).where("is_mention", "=", 1);
-    await deliverReminders(context);
-    return pageOfItems(context, paging, mentions, "vouch mentions", false);
-  },
-});
+const besideQueue = (context: Context): Inbox =>
+  isReviewer(context) ? stillOpen(context).where((item) => item.not(isCovered)) : stillOpen(context);
 
-/**
- * Lists each space's reminders and then its items, oldest first. A position holds the space, which of the two lists,
- * and an id.
- */
-async function pageOfItems(
+/** Spares the reviewer a notice of each handoff that they have just been shown. */
+async function markCoveredAsTold(context: Context, spaces: readonly string[]): Promise<void> {
+  const untold = stillOpen(context).selectAll().where("told_at", "is", null).where("space", "in", spaces);
+  markTold(context, await untold.where(isCovered).orderBy("id", "desc").limit(LIMITS.pageItems).execute());
+}
+
+async function queued(
   context: Context,
-  paging: Paging<{ space?: string | undefined }>,
-  inbox: Inbox,
-  command: string,
-  withReminders: boolean,
-): Promise<Page<Item>> {
-  const names = await spacesOf(context, paging.input.space);
-  const spaces = await context.db
-    .selectFrom("spaces")
-    .select(["id", "name"])
-    .where("name", "in", names)
-    .orderBy("id")
-    .execute();
-  const items = await ownItems(context, inbox.where("inbox.space", "in", names));
-  const reminders = withReminders ? (await dueReminders(context)).filter(({ space }) => names.includes(space)) : [];
-
-  const found: { item: Item; position: number[]; row?: ItemRow }[] = [];
-  const [lastSpace = 0, lastPart = 0, lastId = 0] = paging.after ?? [];
-  for (const { id, name } of spaces.filter(({ id }) => id >= lastSpace)) {
-    const isResumed = id === lastSpace;
-    for (const { task_id, ...item } of reminders.filter(({ space }) => space === name)) {
-      if (!isResumed || (lastPart === 0 && task_id > lastId)) found.push({ item, position: [id, 0, task_id] });
-    }
-    if (found.length >= paging.fetch) break;
-    const following = items
-      .where("inbox.space", "=", name)
-      .where("inbox.id", ">", isResumed && lastPart === 1 ? lastId : 0);
-    for (const row of await firstItems(following, paging.fetch - found.length))
-      found.push({ item: viewItem(withoutDisclosing(context), row), position: [id, 1, row.id], row });
+  { input, after, fetch }: Paging<{ space?: string | undefined }>,
+): Promise<Placed[]> {
+  const [part = 0, ...position] = after ?? [];
+  if (part !== 0) return [];
+  const found: Placed[] = [];
+  for (const entry of await firstInQueue(context, { space: input.space, after: position, limit: fetch })) {
+    const { item } = await describeQueued(context, await loadTask(context, entry.id), entry.code);
+    found.push({ item, position: [0, ...entry.position] });
   }
-  const total = !paging.after && found.length < paging.fetch ? found.length : reminders.length + (await countOf(items));
-  const page = fitPage(paging, {
-    items: found.map(({ item }) => item),
-    positions: found.map(({ position }) => position),
-    total,
-    command,
-  });
-  disclose(context, ...page.items.map(({ id }) => id));
-  markTold(
-    context,
-    found.slice(0, page.items.length).flatMap(({ row }) => row ?? []),
-  );
-  return page;
+  return found;
 }
 
 async function tellOfOtherSpaces(context: Context): Promise<void> {

@@ -106,12 +106,13 @@ export async function judgeCheckout(context: Context, task: Task, findings: Find
   return applyApprovals(context, task, await judgeRequirements(context, task, findings));
 }
 
-/** Names what an approval would settle now, so that a reviewer can approve what they read and nothing newer. */
-export async function reviewKeyOf({ requirements, judged }: Judgement): Promise<string> {
+/** Names what is up for review now, so that a reviewer can decide on what they read and nothing newer. */
+export async function reviewKeyOf({ requirements, cautions, judged }: Judgement): Promise<string> {
   const open = requirements.flatMap(({ state, concerns }) =>
     state === "needs-review" ? concerns.map(({ id }) => id) : [],
   );
   // Loaded on use, since most commands hash nothing.
   const { sha256 } = await import("../../util/hash/hash.ts");
-  return sha256(JSON.stringify([open.sort(), judged.from === "handoff" && judged.at])).slice(0, 12);
+  const ofHandoff = judged.from === "handoff" && [judged.at, requirements.map(({ state }) => state), cautions];
+  return sha256(JSON.stringify([open.sort(), ofHandoff])).slice(0, 12);
 }

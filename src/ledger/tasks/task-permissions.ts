@@ -44,13 +44,22 @@ export async function requireMayDropRequirements(context: Context, task: Task): 
 
 const isGranted = ({ caller, settings }: Context) => settings["grants.approve"].includes(caller.name);
 
+/** Whether the review queue waits for the caller. */
+export const isReviewer = (context: Context): boolean => isPerson(context) || isGranted(context);
+
+async function whyNotApprover(context: Context, task: Task): Promise<string | undefined> {
+  if (isPerson(context)) return undefined;
+  if (await everHeld(context, task)) return `An agent may not approve ${task.ref}, which it has held.`;
+  if (task.terms?.autonomy === "supervised") return `${task.ref} is supervised, so only a person may approve it.`;
+  return isGranted(context) ? undefined : "An agent may approve only where grants.approve names it.";
+}
+
+export const mayApprove = async (context: Context, task: Task): Promise<boolean> =>
+  (await whyNotApprover(context, task)) === undefined;
+
 export async function requireMayApprove(context: Context, task: Task): Promise<void> {
-  if (isPerson(context)) return;
-  const hint = `Ask a person to run: vouch approve ${task.ref}`;
-  if (await everHeld(context, task)) throw notAllowed(`An agent may not approve ${task.ref}, which it has held.`, hint);
-  if (task.terms?.autonomy === "supervised")
-    throw notAllowed(`${task.ref} is supervised, so only a person may approve it.`, hint);
-  if (!isGranted(context)) throw notAllowed("An agent may approve only where grants.approve names it.", hint);
+  const why = await whyNotApprover(context, task);
+  if (why) throw notAllowed(why, `Ask a person to run: vouch approve ${task.ref}`);
 }
 
 export function requireMayReject(context: Context, task: Task): void {

@@ -10,7 +10,7 @@ export const COMMANDS: Record<string, AnyCommand> = {
     operation: "catch_up",
     usage: "",
     example: "vouch catch-up",
-    flags: { ...SPACE, ...PAGING },
+    flags: { "--queue": "queue", ...SPACE, ...PAGING },
     render: renderCatchUp,
   }),
   inbox: command({
@@ -32,7 +32,7 @@ export const COMMANDS: Record<string, AnyCommand> = {
     usage: "[REF…]",
     example: "vouch ack msg:9 T-1",
     args: ["ids"],
-    flags: { "-a, --all": "all", ...SPACE },
+    flags: { "-a, --all": "all", "--if-key KEY": "if_key", "--older-than AGE": "older_than", ...SPACE },
     render: renderAcknowledged,
   }),
   listen: command({

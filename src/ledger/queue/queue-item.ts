@@ -1,0 +1,104 @@
+// What the queue says of each handoff: why it is there, how big it is, and what settles it.
+
+import { describeObstacle } from "../../core/task/obstacle.ts";
+import { describeCaution } from "../../core/verdict/caution.ts";
+import { QUEUE_WORDS, type QueueCode } from "../../core/verdict/queue-codes.ts";
+import { awaitsModel, isUnmet, type Requirement, type RequirementState } from "../../core/verdict/verdict.ts";
+import { clip, someOf } from "../../util/text/text.ts";
+import type { Context } from "../context/context.ts";
+import type { Item } from "../notifications/items.ts";
+import { type Judgement, judge, reviewKeyOf } from "../proof/judge.ts";
+import { type Handoff, latestHandoff } from "../tasks/handoff-record.ts";
+import { isBriefWithheld } from "../tasks/policies.ts";
+import type { Task } from "../tasks/tasks.ts";
+
+export interface QueueItem extends Item {
+  code: QueueCode;
+  title: string;
+  /** Who handed it off. */
+  by: string;
+  reason: string;
+  /** Null where it was handed off without a checkout. The lines are null where they were not counted. */
+  size: { files: number; added: number | null; removed: number | null } | null;
+  cautions: number;
+  /** What `if_key` takes, so that a decision is about this and nothing newer. */
+  review_key: string;
+}
+
+/** A queued task, with all that was read to describe it. */
+export interface Described {
+  item: QueueItem;
+  handoff: Handoff;
+  judgement: Judgement;
+}
+
+const REASON_LENGTH = 200;
+
+function inStates(requirements: readonly Requirement[], ...states: RequirementState[]): string {
+  const named = requirements
+    .filter(({ state }) => states.includes(state))
+    .map(({ name, state, reason }) => `${name}: ${reason ?? state}`);
+  return someOf(named, named.length, 2);
+}
+
+function reasonFor(code: QueueCode, task: Task, { waiver }: Handoff, { requirements, cautions }: Judgement): string {
+  switch (code) {
+    case "REGRESSED":
+    case "FAILING":
+      return inStates(requirements, "failed");
+    case "UNVERIFIED":
+      return inStates(requirements, "stale", "missing", "unavailable") || "it has no checks or criteria";
+    case "WAIVED":
+      return `${waiver?.by} waived its proof: ${waiver?.reason}`;
+    case "REVIEW":
+      return inStates(requirements, "needs-review") || "it waits for an approval";
+    case "LANDING_REFUSED":
+      return task.landing_refusal ? `it ${describeObstacle(task.landing_refusal)}` : "";
+    case "CAUTIONS":
+      return someOf(cautions.map(describeCaution), cautions.length, 1);
+  }
+}
+
+/** Whether an approval leaves nothing open: no proof is lacking, or else that is waived. */
+export const isSettledByApproval = ({ waiver }: Handoff, { requirements }: Judgement): boolean =>
+  waiver !== null || !requirements.some((requirement) => isUnmet(requirement) || awaitsModel(requirement));
+
+function stepFor(code: QueueCode, { ref, status }: Task, { requirements }: Judgement): string {
+  const reject = `vouch reject ${ref} --reason "…"`;
+  if (code === "REGRESSED" || code === "FAILING") return reject;
+  if (code === "LANDING_REFUSED") return status === "failed" ? `vouch retry ${ref}` : `vouch ack ${ref}`;
+  const lacking = code === "UNVERIFIED" && (requirements.find(isUnmet) ?? requirements.find(awaitsModel));
+  if (!lacking) return `vouch approve ${ref}`;
+  // Only a done task can be rechecked.
+  return status === "done" || awaitsModel(lacking) ? (lacking.next ?? reject) : reject;
+}
+
+export async function describeQueued(context: Context, task: Task, code: QueueCode): Promise<Described> {
+  const [handoff, judgement] = [(await latestHandoff(context, task)) as Handoff, await judge(context, task, undefined)];
+  const reason = (await isBriefWithheld(context, task))
+    ? "start it to see why"
+    : clip(reasonFor(code, task, handoff, judgement), REASON_LENGTH);
+  const { code: kept } = handoff;
+  const item: QueueItem = {
+    id: task.ref,
+    code,
+    message: `${task.ref} ${QUEUE_WORDS[code]}: ${reason}`,
+    space: task.space,
+    task: task.ref,
+    at: handoff.at,
+    next: stepFor(code, task, judgement),
+    title: task.title,
+    by: handoff.by,
+    reason,
+    size: kept && { files: kept.changes_total, added: kept.added ?? null, removed: kept.removed ?? null },
+    cautions: handoff.cautions.length,
+    review_key: await queueKeyOf(task, handoff, judgement),
+  };
+  return { item, handoff, judgement };
+}
+
+/** A task that a landing sent back is being worked on again, so its key is that of the refusal. */
+export const queueKeyOf = async (task: Task, handoff: Handoff, judgement: Judgement): Promise<string> =>
+  task.landing_refusal ? `refused-${handoff.id}` : reviewKeyOf(judgement);
+
+export const isQueueItem = (item: Item): item is QueueItem => "review_key" in item;
