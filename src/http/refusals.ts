@@ -37,5 +37,6 @@ export function refuse(thrown: unknown, exchange: Exchange): Response {
   exchange.set("refusal", error);
   if (error.code === "unauthenticated") exchange.header("www-authenticate", 'Bearer realm="vouch"');
   if (error.code === "rate_limited") exchange.header("retry-after", "1");
-  return exchange.json({ error: withoutServerDetails(error) }, httpStatusOf(error));
+  const shown = withoutServerDetails(error);
+  return exchange.json({ error: { ...shown.toJSON(), ...shown.details } }, httpStatusOf(error));
 }

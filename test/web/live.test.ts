@@ -107,7 +107,7 @@ inChromium("working on the board", () => {
     const message = page.getByLabel("Write a message");
     await message.fill("Only once.");
     await button(page, "Send").click();
-    await sees(page.getByRole("alert"), "The server cannot be reached.");
+    await sees(page.getByRole("alert"), "this may not have been saved");
     expect(await dev("search", { q: "kind:message" })).toMatchObject({ total: 1 });
     await button(page, "Send").click();
     await eventually(() => message.inputValue()).toBe("");

@@ -59,16 +59,29 @@ export type ErrorCode =
 /** Together these keep a refusal within the limit of a reply, whatever it quotes. */
 const [MESSAGE_BYTES, HINT_BYTES] = [5000, 2500];
 
+/** What lets an interface put a refusal in its own words. */
+export interface ErrorDetails {
+  /** The input at fault, and what is wrong with it, as in `["labels", "0"]` and "must not be empty". */
+  field?: { path: string[]; problem: string };
+  /** Set where the hint names no command, flag or field, and so holds in every interface. */
+  hint_is_general?: boolean;
+}
+
+/** The options of an error whose hint holds in every interface. */
+export const GENERAL_HINT = { details: { hint_is_general: true } };
+
 /** The one error that Vouch throws: what went wrong, and what to try next. */
 export class VouchError extends Error {
   override readonly name = "VouchError";
   readonly code: ErrorCode;
   readonly hint: string;
+  readonly details: ErrorDetails;
 
-  constructor(code: ErrorCode, message: string, hint: string, options?: ErrorOptions) {
+  constructor(code: ErrorCode, message: string, hint: string, options?: ErrorOptions & { details?: ErrorDetails }) {
     super(clipEscaped(message, MESSAGE_BYTES), options);
     this.code = code;
     this.hint = clipEscaped(hint, HINT_BYTES);
+    this.details = options?.details ?? {};
   }
 
   toJSON(): { code: ErrorCode; message: string; hint: string } {

@@ -1,5 +1,5 @@
 import { quoted, unique } from "../../util/text/text.ts";
-import { VouchError } from "../errors/errors.ts";
+import { GENERAL_HINT, VouchError } from "../errors/errors.ts";
 import { LIMITS } from "./limits.ts";
 
 /** What the ledger keeps as entries: the things that can be found, linked to and restricted. */
@@ -57,7 +57,7 @@ export function refType(text: string): Ref["type"] {
 export function parseTaskId(text: string): number {
   const ref = parseRef(text);
   if (ref.type === "task") return ref.id;
-  throw new VouchError("invalid_input", `${quoted(text)} is not a task.`, "Task ids look like T-7.");
+  throw new VouchError("invalid_input", `${quoted(text)} is not a task.`, "Task ids look like T-7.", GENERAL_HINT);
 }
 
 export function formatRef({ type, id, path }: Ref): string {

@@ -7,6 +7,8 @@ export interface Problem {
   hint: string | undefined;
   /** The keys that lead to it, where that is known. */
   path?: string[];
+  /** The message without the place that it names. */
+  complaint?: string;
 }
 
 /** Names the place of a problem as the user wrote it: a field, a flag or a TOML key. */
@@ -39,7 +41,7 @@ function explain(issue: z.core.$ZodIssue, schema: z.ZodMiniType, label: Labeller
   const path = issue.path.map(String);
   // A key is the user's text, of any length.
   const place = label(path.map((key) => clip(key, 80)));
-  const problem = (complaint: string, hint?: string) => ({ message: `${place} ${complaint}.`, hint });
+  const problem = (complaint: string, hint?: string) => ({ message: `${place} ${complaint}.`, hint, complaint });
   switch (issue.code) {
     case "unrecognized_keys": {
       const [key = ""] = issue.keys;

@@ -83,8 +83,11 @@ export function parseInput<Input extends z.ZodMiniObject>(
   const schema = operation.input();
   const parsed = validate(schema, input, wording?.label ?? ((path) => path.join(".") || "The input"));
   if ("value" in parsed) return parsed.value;
-  const hint = parsed.problem.hint ?? wording?.hint ?? fieldHint(schema, parsed.problem.path?.[0]);
-  throw new VouchError("invalid_input", parsed.problem.message, hint);
+  const { message, hint, path = [], complaint } = parsed.problem;
+  // A key is the user's text, of any length.
+  const field = complaint && { path: path.map((key) => key.slice(0, 80)), problem: complaint };
+  const details = { ...(field && { field }), ...(hint && { hint_is_general: true }) };
+  throw new VouchError("invalid_input", message, hint ?? wording?.hint ?? fieldHint(schema, path[0]), { details });
 }
 
 /** What the field at fault is for, or else which fields there are. */

@@ -26,6 +26,7 @@ export interface RunView {
   id: string;
   /** Null for the run of a recheck, or of a contract without a task. */
   task: string | null;
+  space: string;
   check: string;
   command: string;
   /** The harness's tool call that ran it. Null where Vouch did. */
@@ -100,6 +101,7 @@ export async function viewRun(context: Context, id: number): Promise<RunView> {
   return {
     id: runRef(id),
     task,
+    space: row.space,
     check,
     command,
     tool_call: row.tool_call,

@@ -20,6 +20,8 @@ import { loadTask } from "../tasks/tasks.ts";
 export interface ReportView extends Report {
   /** What the write was about. */
   about: string[];
+  /** The space of the first of those. */
+  space: string | null;
 }
 
 interface Filed {
@@ -44,7 +46,7 @@ async function loadReport(context: Context, id: number): Promise<Filed> {
 
 export async function viewReport(context: Context, id: number): Promise<ReportView> {
   const { row, subjects } = await loadReport(context, id);
-  return { ...toReport(row), about: subjects.map(({ ref }) => ref) };
+  return { ...toReport(row), about: subjects.map(({ ref }) => ref), space: subjects[0]?.space || null };
 }
 
 /** The caller's report of this id, or the latest correction of it. */

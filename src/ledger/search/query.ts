@@ -1,4 +1,4 @@
-import { VouchError } from "../../core/errors/errors.ts";
+import { GENERAL_HINT, VouchError } from "../../core/errors/errors.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { nearest } from "../../util/text/text.ts";
 import { type Phrase, wordsOf } from "../../util/text/words.ts";
@@ -64,7 +64,7 @@ export function parseQuery(query: string, qualifiers = true): Term[] {
   const faultAt = (place: number) => (complaint: string, hint: string) => {
     const [before, after] = [query.slice(Math.max(0, place - 30), place), query.slice(place, place + 40)];
     const where = `${place > 30 ? "…" : ""}${before}▶${after}${place + 40 < query.length ? "…" : ""}`.toWellFormed();
-    return new VouchError("invalid_input", `${complaint}, at character ${place + 1}: ${where}`, hint);
+    return new VouchError("invalid_input", `${complaint}, at character ${place + 1}: ${where}`, hint, GENERAL_HINT);
   };
   const take = (pattern: RegExp): string => {
     const taken = pattern.exec(query.slice(at))?.[0] ?? "";
@@ -153,7 +153,7 @@ export function parseQuery(query: string, qualifiers = true): Term[] {
 /** The term that a field of the same name stands for. */
 export function fieldTerm(qualifier: Qualifier, value: string): QualifierTerm {
   const fault = (complaint: string, hint: string) =>
-    new VouchError("invalid_input", `${complaint}, in the field ${qualifier}.`, hint);
+    new VouchError("invalid_input", `${complaint}, in the field ${qualifier}.`, hint, GENERAL_HINT);
   const source = `${qualifier}:${/\s/.test(value) ? `"${value}"` : value}`;
   const isListable = ["kind", "is", "has", "status", "side", "op", "state"].includes(qualifier);
   return { qualifier, values: isListable ? value.split(/[|,]/) : [value], source, negated: false, fault };

@@ -78,7 +78,8 @@ export async function closeTask(
     const refs = someOf(stranded.map(({ id }) => taskRef(id)));
     context.tell(
       "DEPENDENTS_WAIT",
-      `Still waiting on it: ${refs}. Free one with: vouch edit ID --drop-after ${task.ref}`,
+      `Still waiting on it: ${refs}. To free one, take ${task.ref} out of what it comes after.`,
+      `vouch edit ID --drop-after ${task.ref}`,
     );
   }
   return saveTask(context, task, { status, reason, finished_at: context.now });

@@ -1,5 +1,5 @@
 import type * as z from "zod/mini";
-import { VouchError } from "../../core/errors/errors.ts";
+import { GENERAL_HINT, VouchError } from "../../core/errors/errors.ts";
 import { heldTaskId, line, listOf, name, optional } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { parseTaskId, taskRef } from "../../core/input/refs.ts";
@@ -155,7 +155,12 @@ function revised(task: Task, what: string, values: string[], added: string[] = [
   const result = unique([...values.flatMap((value) => (dropped.includes(value) ? left.splice(0, 1) : value)), ...left]);
   const limit = what === "check" || what === "review" ? LIMITS.checks : LIMITS.listLength;
   if (result.length > limit) {
-    throw new VouchError("invalid_input", `One ${what} too many: a task can have ${limit}.`, "Split it into subtasks.");
+    throw new VouchError(
+      "invalid_input",
+      `One ${what} too many: a task can have ${limit}.`,
+      "Split it into subtasks.",
+      GENERAL_HINT,
+    );
   }
   return result;
 }

@@ -5,6 +5,8 @@ import type { InputOf, Reply, ResultOf } from "../../core/operation/operation.ts
 import { API, HEADERS } from "../../core/operation/protocol.ts";
 import type { HttpOperations, PublicOperations } from "../../ledger/operations.ts";
 import { observable } from "./observable.ts";
+import { type Attempt, inPageWords, type ServerError } from "./refusal-wording.ts";
+import { keyFor, markAnswered } from "./unanswered-writes.ts";
 
 type Operations = PublicOperations & HttpOperations;
 
@@ -20,10 +22,12 @@ export interface ApiCall<Name extends OperationName = OperationName> {
 
 export const callOf = <Name extends OperationName>(name: Name, input: Input<Name>): ApiCall<Name> => ({ name, input });
 
-/** A refusal from the server. The code `offline` means that it did not answer at all. */
+/** A refusal from the server, in the page's words. The code `offline` means that it did not answer at all. */
 export class Refusal extends Error {
   readonly code: ErrorCode | "offline";
   readonly hint: string;
+  /** Set for a write that got no answer, and so may or may not have been applied. */
+  isUnanswered = false;
 
   constructor({ code, message, hint }: Pick<Refusal, "code" | "message" | "hint">) {
     super(message);
@@ -45,52 +49,61 @@ export function asRefusal(error: unknown): Refusal {
 /** The latest refusal with status 401, which means that nobody is signed in. */
 export const authFailure = observable<Refusal | null>(null);
 
+/** Whether the server answered the latest request. */
+export const isReachable = observable(true);
+
 const TIMEOUT_MS = 30_000;
 
-export async function request<Result>(method: string, path: string, body?: object, headers = {}): Promise<Result> {
+async function request<Result>(method: string, path: string, attempt: Attempt, headers = {}): Promise<Result> {
   const response = await fetch(`${API}${path}`, {
     method,
     headers: { "content-type": "application/json", ...headers },
-    body: body && JSON.stringify(body),
+    body: method === "POST" ? JSON.stringify(attempt.input) : undefined,
     signal: AbortSignal.timeout(TIMEOUT_MS),
   }).catch(() => undefined);
   const reply = response?.status === 204 ? {} : await response?.json().catch(() => undefined);
-  if (response?.ok && reply) return reply;
   // A proxy's own error page also counts as no answer.
+  const error: ServerError | undefined = typeof reply?.error?.hint === "string" ? reply.error : undefined;
+  isReachable.set(Boolean(response?.ok ? reply : error));
+  if (response?.ok && reply) return reply;
   const refusal = new Refusal(
-    reply?.error ?? {
-      code: "offline",
-      message: "The server cannot be reached.",
-      hint: "Check your connection, and that it is running.",
-    },
+    error
+      ? { code: error.code, ...inPageWords(error, attempt) }
+      : {
+          code: "offline",
+          message: "The server cannot be reached.",
+          hint: "Check your connection, and that it is running.",
+        },
   );
   if (response?.status === 401) authFailure.set(refusal);
   throw refusal;
 }
 
+export const openSession = (token: string): Promise<Output<"whoami">> =>
+  request("POST", "/session", { name: "sign_in", input: { token } });
+
+export const endSession = (): Promise<void> => request("DELETE", "/session", { name: "sign_out", input: {} });
+
 export function readOperation<Name extends OperationName>(name: Name, input: Input<Name>): Promise<Output<Name>> {
-  return request("POST", `/operations/${name}`, input as object);
+  return request("POST", `/operations/${name}`, { name, input } as Attempt);
 }
 
 /** Runs a write and rolls it back. */
-export function rehearse<Name extends OperationName>({ name, input }: ApiCall<Name>): Promise<Output<Name>> {
-  return request("POST", `/operations/${name}?rehearse=true`, input as object);
+export function rehearse<Name extends OperationName>(call: ApiCall<Name>): Promise<Output<Name>> {
+  return request("POST", `/operations/${call.name}?rehearse=true`, call as Attempt);
 }
 
-/** The idempotency keys of writes whose outcome is unknown, so that sending one again cannot apply it twice. */
-const pendingKeys = new Map<string, string>();
-
-// `crypto.randomUUID` is missing on plain HTTP.
-const newKey = () => Array.from(crypto.getRandomValues(new Uint32Array(4)), (part) => part.toString(16)).join("-");
-
 export async function writeOperation<Name extends OperationName>(call: ApiCall<Name>): Promise<Output<Name>> {
-  const identity = JSON.stringify(call);
-  const key = pendingKeys.get(identity) ?? newKey();
-  pendingKeys.delete(identity);
+  const headers = { [HEADERS.key]: keyFor(call) };
   try {
-    return await request("POST", `/operations/${call.name}`, call.input as object, { [HEADERS.key]: key });
+    const reply = await request<Output<Name>>("POST", `/operations/${call.name}`, call as Attempt, headers);
+    markAnswered(call, true);
+    return reply;
   } catch (error) {
-    if (asRefusal(error).isTransient) pendingKeys.set(identity, key);
-    throw error;
+    const refusal = asRefusal(error);
+    // After the server's own trouble, an earlier try with this key may still have been applied.
+    if (!refusal.isTransient && refusal.code !== "internal") markAnswered(call, false);
+    refusal.isUnanswered = refusal.code === "offline";
+    throw refusal;
   }
 }

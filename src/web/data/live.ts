@@ -1,14 +1,12 @@
 import { API } from "../../core/operation/protocol.ts";
 import type { EventSummary } from "../../ledger/events/event-feed.ts";
-import { refreshIdentity } from "./login.ts";
+import { RETRY_MS, refreshIdentity } from "./login.ts";
 import { observable } from "./observable.ts";
 
 /** The latest event, or `anything` if some may have been missed. The queries that it affects are read again. */
 export const changes = observable<EventSummary | "anything">("anything");
 
 export const connection = observable<"connecting" | "live" | "offline">("connecting");
-
-export const RETRY_MS = 2000;
 
 /** Everything is read again this often, since a lease can lapse and access can narrow without an event. */
 const REFRESH_MS = 60_000;

@@ -1,7 +1,11 @@
 import { useRef, useState } from "preact/hooks";
+import type { NoticeCode } from "../../core/errors/notices.ts";
 import { type ApiCall, asRefusal, type OperationName, type Output, type Refusal, writeOperation } from "./data-api.ts";
 import { changes } from "./live.ts";
 import { toast } from "./toast.ts";
+
+/** These come with every call, and say what the first page and its count already show. */
+const ON_FIRST_PAGE: NoticeCode[] = ["MORE_NEWS", "TASK_IDLE", "TASK_UNSTARTED", "BLOCK_UNHEARD"];
 
 /** Makes a write, then refreshes the page's queries and shows the ledger's notices. */
 export async function perform<Name extends OperationName>(
@@ -10,7 +14,7 @@ export async function perform<Name extends OperationName>(
 ): Promise<Output<Name>> {
   const reply = await writeOperation(call);
   changes.set("anything");
-  const remarks = reply.notices.map(({ message }) => message);
+  const remarks = reply.notices.filter(({ code }) => !ON_FIRST_PAGE.includes(code)).map(({ message }) => message);
   if (success || remarks.length > 0) toast(success, remarks);
   return reply;
 }

@@ -1,7 +1,8 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { EventSummary } from "../../ledger/events/event-feed.ts";
 import { asRefusal, type Input, type OperationName, type Output, type Refusal, readOperation } from "./data-api.ts";
-import { changes, RETRY_MS } from "./live.ts";
+import { changes } from "./live.ts";
+import { RETRY_MS } from "./login.ts";
 
 export interface Query<Data> {
   /** The last answer. It stays while a newer one is loading or the server is unreachable. */

@@ -19,12 +19,13 @@ function Sheet({ title, rows }: { title: string; rows: FactRow[] }) {
 export function ReportPage({ id }: { id: string }) {
   return (
     <DetailPage id={id} query={useShown<"report">({ id }, ({ type }) => type === "reported")}>
-      {({ by, at, trail, revised_by }) => (
+      {({ by, at, trail, about, revised_by }) => (
         <Sheet
           title={`Report by ${by}`}
           rows={[
             ["Id", id],
             ["Filed", <Ago at={at} />],
+            ["About", about.length > 0 && <LinkedText text={about.join(", ")} />],
             ["Says", <LinkedText text={trailText(trail)} />],
             ["Corrected by", revised_by && <RefLink id={revised_by} />],
           ]}

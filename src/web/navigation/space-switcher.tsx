@@ -1,8 +1,9 @@
 import { createContext } from "preact";
-import { useContext, useEffect } from "preact/hooks";
+import { useContext, useEffect, useLayoutEffect } from "preact/hooks";
 import type { SpaceView } from "../../ledger/spaces/spaces.ts";
+import { observable, useObservable } from "../data/observable.ts";
 import { preferences } from "../data/storage.ts";
-import { navigate, useAddress, withParams } from "./navigation.ts";
+import { navigate, refAtPath, useAddress, withParams } from "./navigation.ts";
 
 export interface Spaces {
   all: SpaceView[];
@@ -15,9 +16,21 @@ export const SpacesContext = createContext<Spaces>({ all: [], current: "", param
 
 export const useSpaces = (): Spaces => useContext(SpacesContext);
 
-/** Picks the space that the URL names, or else the last one viewed, or else the ledger's default. */
+const pageSpace = observable<string | undefined>(undefined);
+
+/** Makes the space of what a page shows the current one, for as long as that page is open. */
+export function usePageSpace(space: string | undefined): void {
+  useLayoutEffect(() => {
+    if (space === undefined) return;
+    pageSpace.set(space);
+    return () => pageSpace.set(undefined);
+  }, [space]);
+}
+
+/** Picks the first of these: the space of what the page shows, the URL's, the last one viewed, the ledger's default. */
 export function useChosenSpace(all: SpaceView[]): Spaces {
-  const named = useAddress().searchParams.get("space");
+  const inAddress = useAddress().searchParams.get("space");
+  const named = useObservable(pageSpace) ?? inAddress;
   const last = preferences.read("space");
   const usual = all.find(({ space }) => space === last) ?? all.find(({ current }) => current) ?? all[0];
   const current = named ?? usual?.space ?? "main";
@@ -32,7 +45,7 @@ export function SpaceSwitcher() {
   const { pathname } = useAddress();
   if (all.length < 2) return null;
   // A detail page belongs to one space, so switching the space goes to the board.
-  const path = pathname.lastIndexOf("/") > 0 ? "/board" : pathname;
+  const path = refAtPath(pathname) ? "/board" : pathname;
   return (
     <select
       class="space-switcher"

@@ -6,7 +6,7 @@ import { connection, followEvents } from "../data/live.ts";
 import { session } from "../data/login.ts";
 import { useObservable } from "../data/observable.ts";
 import { useQuery } from "../data/use-query.ts";
-import { useAddress } from "../navigation/navigation.ts";
+import { refAtPath, useAddress } from "../navigation/navigation.ts";
 import { SpacesContext, useChosenSpace } from "../navigation/space-switcher.tsx";
 import { closeDialog, DialogOutlet } from "../ui/dialog.tsx";
 import { Icon } from "../ui/icon.tsx";
@@ -70,7 +70,7 @@ function Frame({ all }: { all: SpaceView[] }) {
           </p>
         )}
         <main ref={main} tabIndex={-1}>
-          <ErrorBoundary key={`${pathname} ${spaces.current}`}>
+          <ErrorBoundary key={refAtPath(pathname) ? pathname : `${pathname} ${spaces.current}`}>
             <Route path={pathname} needs={needs} />
           </ErrorBoundary>
         </main>

@@ -6,7 +6,7 @@ import { closeDialog, Dialog } from "../ui/dialog.tsx";
 import { Field, Form, listIn, Submit } from "../ui/form.tsx";
 
 export function NewPoll({ space }: { space: string }) {
-  const draft = useDraft("new poll", { question: "", options: "" });
+  const draft = useDraft(`new poll ${space}`, { question: "", options: "" });
   const action = useAction();
   async function submit(): Promise<void> {
     const { question, options } = draft.values;

@@ -7,6 +7,7 @@ import { CONTEXT_KINDS, type NoteKind } from "../../core/task/entry-kinds.ts";
 import type { Thread } from "../../ledger/board/thread-list.ts";
 import { callOf } from "../data/data-api.ts";
 import { useMayWrite } from "../data/login.ts";
+import { useDraft } from "../data/use-draft.ts";
 import { useQuery } from "../data/use-query.ts";
 import { pagePathOf } from "../navigation/navigation.ts";
 import { useSpaces } from "../navigation/space-switcher.tsx";
@@ -87,7 +88,8 @@ export function TalkPage() {
 
 export function NotesPage() {
   const { current: space } = useSpaces();
-  const [kind, setKind] = useState<NoteKind>("decision");
+  const choice = useDraft(`kind of note ${space}`, { kind: "decision" });
+  const kind = choice.values.kind as NoteKind;
   return (
     <Page title="Notes">
       {useMayWrite(space) && (
@@ -97,11 +99,7 @@ export function NotesPage() {
           verb="Add note"
           callFor={(body) => callOf("add_task_note", { space, kind, body })}
         >
-          <select
-            aria-label="Kind"
-            value={kind}
-            onChange={({ currentTarget }) => setKind(currentTarget.value as NoteKind)}
-          >
+          <select aria-label="Kind" {...choice.bind("kind")}>
             {CONTEXT_KINDS.map((option) => (
               <option key={option} value={option}>
                 {capitalised(option)}

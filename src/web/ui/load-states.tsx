@@ -1,19 +1,36 @@
 import type { ComponentChildren } from "preact";
 import { useErrorBoundary } from "preact/hooks";
-import { asRefusal, type Refusal } from "../data/data-api.ts";
+import { asRefusal, isReachable, type Refusal } from "../data/data-api.ts";
+import { useObservable } from "../data/observable.ts";
 import type { Query } from "../data/use-query.ts";
 import { Icon, type IconName } from "./icon.tsx";
 import { withLocalTimes } from "./time.tsx";
 
-/** `hint` replaces the ledger's own hint, which is written for a terminal. */
+/** Once the server answers again, all that is left to say of its silence is that a write went unconfirmed. */
+function Unconfirmed() {
+  return (
+    <div class="callout tone-warn problem" role="alert">
+      <Icon name="question" />
+      <div>
+        <p>No answer came, so this may not have been saved.</p>
+        <p class="muted">The server is back. Try again: nothing is saved twice.</p>
+      </div>
+    </div>
+  );
+}
+
+/** `hint` replaces the refusal's own, where the form offers a better way out. */
 export function RefusalNotice({ refusal, hint }: { refusal: Refusal | undefined; hint?: string }) {
+  const isBack = useObservable(isReachable);
   if (!refusal) return null;
+  if (refusal.code === "offline" && isBack) return refusal.isUnanswered ? <Unconfirmed /> : null;
+  const advice = hint ?? refusal.hint;
   return (
     <div class="callout tone-bad problem" role="alert">
       <Icon name="unavailable" />
       <div>
         <p>{withLocalTimes(refusal.message)}</p>
-        <p class="muted">{hint ?? refusal.hint}</p>
+        {advice && <p class="muted">{advice}</p>}
       </div>
     </div>
   );
@@ -53,7 +70,7 @@ export function QueryResult<Data>({
   if (refusal.code === "not_found")
     return (
       <Empty icon="search" title={refusal.message}>
-        It may never have existed, or not be for you to read.
+        {refusal.hint}
       </Empty>
     );
   return (

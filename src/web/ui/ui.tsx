@@ -4,6 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { Query } from "../data/use-query.ts";
 import { useTitle } from "../navigation/navigation.ts";
+import { usePageSpace } from "../navigation/space-switcher.tsx";
 import { QueryResult } from "./load-states.tsx";
 
 interface PageProps {
@@ -31,6 +32,7 @@ export function Page({ title, tools, isFull, children }: PageProps) {
 /** The page of one task or entry. Its id is the title until it has loaded. */
 export function DetailPage<Data>(props: { id: string; query: Query<Data>; children(data: Data): ComponentChildren }) {
   const { id, query, children } = props;
+  usePageSpace((query.data as { space?: string | null } | undefined)?.space ?? undefined);
   const content = <QueryResult query={query}>{children}</QueryResult>;
   return query.data === undefined ? <Page title={id}>{content}</Page> : content;
 }
