@@ -98,6 +98,7 @@ const AIMS = {
   erase: [{ id: "note:1" }, { actor: "keeper" }],
   needs_me: [{}],
   dependency_graph: [{}, VAULT, { around: "T-3" }],
+  list_readers: [{}, VAULT, { id: "T-1" }, { id: "note:1" }],
   list_threads: ["messages", "knowledge"].flatMap((of) => [{ of }, { of, ...VAULT }]),
   ...each("join_space leave_space poll_wakes", VAULT),
   ...each("get_config whoami identify list_spaces pending_notices session_rules own_work claimed_work", {}),

@@ -136,7 +136,7 @@ onBothDatabases("the board's reads", (newTeam) => {
       expect(await graph(input)).toMatchObject({ ids: { length: LIMITS.graphTasks }, complete: false });
   });
 
-  test("threads come newest first with their replies, and remarks stay with their tasks", async () => {
+  test("threads come by their last reply, and remarks stay with their tasks", async () => {
     const { dev, one, owner } = await served(await newTeam());
     await dev.add("A task");
     await one.say("First");
@@ -148,8 +148,8 @@ onBothDatabases("the board's reads", (newTeam) => {
     const threads = async (of) =>
       (await owner.call("list_threads", { of })).items.map(({ id, replies }) => [id, replies]);
     expect(await threads("messages")).toEqual([
-      ["msg:2", 0],
       ["msg:1", 1],
+      ["msg:2", 0],
     ]);
     expect(await threads("knowledge")).toEqual([["note:2", 1]]);
   });

@@ -52,7 +52,7 @@ const READING = {
 /** The other reads. They show no source, or only what anyone may read, or are tested with their own feature. */
 const OTHERS =
   `list_tasks ready_tasks list_tokens list_spaces artifact_render artifact_assess artifact_audit prose_audit
-  review_judges review_spend get_recap get_config whoami board_columns board_facets dependency_graph prerequisite_code
+  review_judges review_spend get_recap get_config whoami board_columns board_facets list_readers dependency_graph prerequisite_code
   task_stints proof_plan own_work claimed_work definition_suite pending_notices stop_listening watch_turn export_tasks
   outline_ledger pack_ledger plan_bringing
   kept_commits kept_for_tasks recognise_tasks identify testimony recheck_plan check_history find_handoffs blamed_tasks handoff_changes open_alterations settle_concerns latest_run_on

@@ -25,6 +25,7 @@ export const NOTICE_CODES = [
   "STARTED",
   "TAKEN",
   "TRIAGE",
+  "UNBLOCKED",
   // Reminders
   "BLOCK_UNHEARD",
   "TASK_IDLE",

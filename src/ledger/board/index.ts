@@ -5,5 +5,6 @@ export const httpOperations = {
   board_columns: async () => (await import("./columns.ts")).boardColumns,
   board_facets: async () => (await import("./columns.ts")).boardFacets,
   dependency_graph: async () => (await import("./graph.ts")).dependencyGraph,
+  list_readers: async () => (await import("./readers.ts")).listReaders,
   list_threads: async () => (await import("./thread-list.ts")).listThreads,
 };

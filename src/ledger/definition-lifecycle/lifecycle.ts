@@ -23,7 +23,7 @@ import {
 import { type Entry, loadEntry } from "../entries/entries.ts";
 import { recordEvent } from "../events/events.ts";
 import { retire } from "../knowledge/dispute-and-retire.ts";
-import { requireCurrentEntry } from "../knowledge/succession.ts";
+import { ifVersionField, requireCurrentEntry } from "../knowledge/succession.ts";
 import { writeNote } from "../knowledge/write-note.ts";
 import { closing } from "../notifications/items.ts";
 import { authorOf, notify } from "../notifications/notifications.ts";
@@ -147,7 +147,11 @@ export const verifyDefinition = defineWrite({
 
 export const retireDefinition = defineWrite({
   summary: "Take a version of a definition out of force, by retiring its note. An earlier one then comes back",
-  fields: () => ({ id: referenceField(), reason: optional(line(), "Why it no longer applies") }),
+  fields: () => ({
+    id: referenceField(),
+    reason: optional(line(), "Why it no longer applies"),
+    if_version: ifVersionField(),
+  }),
   async handler(context, input) {
     const note = await noteOf(context, input.id, ["in-force"]);
     if ((await viewDefinitions(context, note.id)).length === 0)
@@ -156,7 +160,7 @@ export const retireDefinition = defineWrite({
         `${note.ref} holds no definition.`,
         `To retire it: vouch retire ${note.ref}`,
       );
-    await retire(context, note, { reason: input.reason ?? "The definition is retired." });
+    await retire(context, note, { if_version: input.if_version, reason: input.reason ?? "The definition is retired." });
     return viewNote(context, note);
   },
 });

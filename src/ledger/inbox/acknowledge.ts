@@ -5,6 +5,7 @@ import { parseDuration } from "../../core/input/duration.ts";
 import { listOf, name, optional, reference, spaceField } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { disclose } from "../access/label.ts";
+import { isWritable } from "../access/write-access.ts";
 import type { Context } from "../context/context.ts";
 import { type Entry, loadEntry } from "../entries/entries.ts";
 import { spacesOf } from "../membership/membership.ts";
@@ -68,8 +69,9 @@ async function acknowledgeEntry(context: Context, entry: Entry, key: string | un
   if (undecided)
     context.tell("NEEDS_DECISION", `${entry.ref} still waits for your decision.`, undecided.closer ?? undefined);
   const closed = await closeOwnItems(context, (items) => about(items).where("code", "not in", NEED_A_DECISION));
-  if (entry.type === "note" && open.some(({ code, closer }) => closer !== null && code !== "SOURCE_CHANGED"))
-    await handleNote(context, entry, null);
+  // Someone who may only read closes their own item, and leaves no mark on the note.
+  const isAsked = open.some(({ code, closer }) => closer !== null && code !== "SOURCE_CHANGED");
+  if (entry.type === "note" && isAsked && isWritable(context, entry.space)) await handleNote(context, entry, null);
   if (entry.type !== "task" || !isReviewer(context)) return closed;
   const isDismissed = await dismissTask(context, await loadTask(context, entry.number), key);
   if (!undecided && (await queueReasonsOf(context, entry.number)).includes("REVIEW"))

@@ -12,7 +12,8 @@ import { recordEvent } from "../events/events.ts";
 import { spaceOf } from "../membership/membership.ts";
 import { viewWritten } from "../posts/entry-view.ts";
 import { defineWrite } from "../reports/define-write.ts";
-import { ifVersionField, reviseEntry } from "./revise.ts";
+import { reviseEntry } from "./revise.ts";
+import { ifVersionField } from "./succession.ts";
 
 const misuse = (message: string, hint: string) => new VouchError("invalid_input", message, hint);
 

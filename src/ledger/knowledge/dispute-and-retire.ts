@@ -1,12 +1,12 @@
 import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
-import { described, line, optional, reference } from "../../core/input/input-fields.ts";
+import { described, line, name, optional, reference } from "../../core/input/input-fields.ts";
 import type { EntryType } from "../../core/input/refs.ts";
 import { actorKey } from "../../core/operation/caller.ts";
 import { isPerson } from "../access/permissions.ts";
 import type { Context } from "../context/context.ts";
 import { assetsAt, type Entry, entryWithId, loadEntry, requireAuthor, saveEntry } from "../entries/entries.ts";
-import { addMark, dropMarks, marksOn } from "../entries/marks.ts";
+import { addMark, dropMarks, marksOn, viewMark } from "../entries/marks.ts";
 import { closing } from "../notifications/items.ts";
 import { authorOf, notify } from "../notifications/notifications.ts";
 import { viewWritten } from "../posts/entry-view.ts";
@@ -14,7 +14,7 @@ import { defineWrite } from "../reports/define-write.ts";
 import { tellDependants } from "../sources/dependants.ts";
 import { applyingDefinitions } from "../task-updates/apply-definition.ts";
 import { requireReason } from "../tasks/tasks.ts";
-import { requireCurrentEntry } from "./succession.ts";
+import { ifVersionField, requireCurrentEntry, requireVersion } from "./succession.ts";
 
 // The two ways to say that a source should not be relied on, without putting another in its place.
 
@@ -51,10 +51,13 @@ export const disputeSource = defineWrite({
     id: described(reference(), "The note or asset"),
     reason: optional(line(), "What is wrong with it"),
     undo: optional(z.boolean(), "Withdraw your dispute. A person settles all of them"),
+    if_version: ifVersionField(),
+    if_disputed_at: optional(name(), "With `undo`: refuse unless the latest dispute still has this time"),
   }),
   async handler(context, input) {
     const { db, caller, now } = context;
     const source = await loadSource(context, input.id, ["note", "asset"]);
+    requireVersion(source, input.if_version);
     if (input.undo) {
       const disputes = (await marksOn(context, source, ["disputed"])).filter(
         ({ actor }) => isPerson(context) || actor === actorKey(caller),
@@ -64,6 +67,12 @@ export const disputeSource = defineWrite({
           "not_allowed",
           `You have no dispute of ${source.ref} to withdraw.`,
           "A dispute ends when its author or a person withdraws it, or the source is replaced.",
+        );
+      if (input.if_disputed_at !== undefined && input.if_disputed_at !== disputes.map(viewMark).at(-1)?.at)
+        throw new VouchError(
+          "conflict",
+          `The disputes of ${source.ref} have changed.`,
+          `Read them again: vouch show ${source.ref}`,
         );
       const event = await dropMarks(context, source, disputes, input.reason ?? null);
       const settled = await restate(context, source);
@@ -95,6 +104,7 @@ export const retireSource = defineWrite({
     id: described(reference(), "The note, asset or message"),
     reason: optional(line(), "Why it no longer applies"),
     undo: optional(z.boolean(), "Bring it back"),
+    if_version: ifVersionField(),
   }),
   handler: async (context, input) =>
     viewWritten(context, await retire(context, await loadSource(context, input.id, ["note", "asset", "msg"]), input)),
@@ -103,13 +113,14 @@ export const retireSource = defineWrite({
 export async function retire(
   context: Context,
   source: Entry,
-  input: { reason?: string | undefined; undo?: boolean | undefined },
+  input: { reason?: string | undefined; undo?: boolean | undefined; if_version?: number | undefined },
 ): Promise<Entry> {
   const instead =
     source.type === "msg"
       ? `Answer it: vouch say "…" --reply ${source.ref}`
       : `Dispute it: vouch dispute ${source.ref} --reason "…"`;
   requireAuthor(context, source, "retire", instead);
+  requireVersion(source, input.if_version);
   if (Boolean(input.undo) !== (source.status === "retired")) return source;
   await applyingDefinitions(context, source, () =>
     (input.undo ? bringBack : markRetired)(context, source, input.reason),

@@ -6,12 +6,13 @@ import { privateField, restrictionFields } from "../access/restriction.ts";
 import type { Context } from "../context/context.ts";
 import { loadEntry } from "../entries/entries.ts";
 import { openerOf } from "../entries/threads.ts";
-import { handleNote, markAnswered } from "../notifications/handled.ts";
+import { closeMentionsIn, handleNote, markAnswered } from "../notifications/handled.ts";
 import { mentionsField } from "../notifications/mentions.ts";
 import { viewWritten, type Written } from "../posts/entry-view.ts";
 import { defineWrite } from "../reports/define-write.ts";
 import { namedOrHeldTask } from "../tasks/claims.ts";
 import { loadTask, type Task } from "../tasks/tasks.ts";
+import { ifVersionField, requireVersion } from "./succession.ts";
 import { writeNote } from "./write-note.ts";
 
 export interface Noted extends Written {
@@ -24,10 +25,11 @@ const misuse = (message: string, hint: string) => new VouchError("invalid_input"
 export const addTaskNote = defineWrite({
   summary: "Write a note, or answer one. A remark goes on the task you hold; a note with a kind, to the space",
   fields: () => ({
-    body: optional(filled(), "The note"),
+    body: optional(filled(), "The note. An @name in it is a mention"),
     task: optional(name(), "The task that it is about"),
     kind: optional(z.enum(NOTE_KINDS), `What it is: ${NOTE_KINDS.slice(1).join(", ")}`),
     replaces: optional(name(), "The note that no longer holds"),
+    if_version: ifVersionField("the note that it replaces"),
     mentions: mentionsField("Who should answer"),
     note_id: optional(name(), "The note to answer"),
     handled: optional(z.boolean(), "Mark the note that is answered as dealt with"),
@@ -37,12 +39,15 @@ export const addTaskNote = defineWrite({
   }),
   async handler(context, input): Promise<Noted> {
     const { body } = input;
+    if (input.if_version !== undefined && input.replaces === undefined)
+      throw misuse("A version goes with the note to replace.", 'For example: vouch note "…" --replaces note:42');
     if (input.note_id === undefined) {
       if (input.handled)
         throw misuse("Say which note is handled.", 'For example: vouch note "Done" --reply note:42 --handled');
       if (body === undefined)
         throw misuse("A note needs text.", 'For example: vouch note "Staging is down" --task T-7');
       const replaces = input.replaces === undefined ? undefined : await loadEntry(context, input.replaces, ["note"]);
+      if (replaces) requireVersion(replaces, input.if_version);
       const isRemark = (input.kind ?? "note") === "note" && !replaces && input.space === undefined;
       const task =
         input.task === undefined
@@ -71,6 +76,7 @@ export const addTaskNote = defineWrite({
         : await writeNote(context, { ...input, text: body, task: undefined, replaces: undefined, opener });
     if (input.handled) await handleNote(context, asked, answer);
     else await markAnswered(context, asked);
+    if (answer) await closeMentionsIn(context, opener);
     return { ...(await viewWritten(context, answer ?? asked)), handled: input.handled ? asked.ref : null };
   },
 });

@@ -1,19 +1,23 @@
-import { VouchError } from "../../core/errors/errors.ts";
-import { described, filled, name, optional, positive } from "../../core/input/input-fields.ts";
+import { described, filled, name } from "../../core/input/input-fields.ts";
+import { sessionRef } from "../../core/input/refs.ts";
 import { deltaBetween } from "../../util/text/make-delta.ts";
 import type { Context } from "../context/context.ts";
 import { saveBlocks } from "../definitions/in-notes.ts";
 import { type Entry, loadEntry, requireAuthor, saveEntry } from "../entries/entries.ts";
 import { indexEntry } from "../entries/indexing.ts";
+import { addressesOf } from "../entries/links.ts";
 import { type Content, contentOf, saveContent, textContent } from "../entries/versions.ts";
 import { recordEvent } from "../events/events.ts";
+import { addressedIn } from "../notifications/addressed.ts";
+import { mention, recipientsNamed } from "../notifications/mentions.ts";
+import { notify } from "../notifications/notifications.ts";
+import { answerCommand } from "../notifications/take-over.ts";
 import { viewWritten } from "../posts/entry-view.ts";
 import { defineWrite } from "../reports/define-write.ts";
 import { tellDependants } from "../sources/dependants.ts";
 import { applyingDefinitions } from "../task-updates/apply-definition.ts";
-import { requireCurrentEntry } from "./succession.ts";
-
-export const ifVersionField = () => optional(positive(), "Refuse unless this is still its newest version");
+import { loadTask } from "../tasks/tasks.ts";
+import { ifVersionField, requireCurrentEntry, requireVersion } from "./succession.ts";
 
 /** Gives an entry a new version, unless the content is the same. The old one is kept as its difference from the new. */
 export async function reviseEntry(
@@ -22,12 +26,7 @@ export async function reviseEntry(
   content: Content,
   expected: number | undefined,
 ): Promise<Entry> {
-  if (expected !== undefined && expected !== entry.version)
-    throw new VouchError(
-      "conflict",
-      `${entry.ref} is at version ${entry.version}, not ${expected}.`,
-      `Read it again: vouch show ${entry.ref}`,
-    );
+  requireVersion(entry, expected);
   const old = await contentOf(context, entry);
   if (old.body === content.body && old.bytes === content.bytes) return entry;
   await context.db
@@ -44,7 +43,25 @@ export async function reviseEntry(
     saveBlocks(context, revised, content.body, event).then(() => event),
   );
   await tellDependants(context, revised, event, `${context.caller.name} revised to version ${revised.version}.`);
+  if (revised.type === "note") await mentionAdded(context, revised, content.body, event);
   return revised;
+}
+
+/** Notifies those whom only the new text of a note addresses. */
+async function mentionAdded(context: Context, note: Entry, text: string, event: number): Promise<void> {
+  const earlier = (await addressesOf(context, [note]))(note).mentions;
+  const addressed = await recipientsNamed(context, await addressedIn(context, note.space, text));
+  const added = addressed.map(({ name, session_id }) => (session_id ? sessionRef(session_id) : name));
+  const task = note.task_id === null ? undefined : await loadTask(context, note.task_id);
+  const to = await mention(
+    context,
+    note,
+    added.filter((name) => !earlier.includes(name)),
+    task,
+  );
+  const message = `${context.caller.name} revised ${note.ref}: ${text}`;
+  const closer = answerCommand(note);
+  await notify(context, { event, about: note }, { to, code: "MENTION", message, closer, is_mention: true });
 }
 
 export const reviseNote = defineWrite({

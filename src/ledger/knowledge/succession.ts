@@ -1,4 +1,5 @@
 import { VouchError } from "../../core/errors/errors.ts";
+import { optional, positive } from "../../core/input/input-fields.ts";
 import { refOf } from "../../core/input/refs.ts";
 import type { Row } from "../../store/store.ts";
 import { isOpenTo } from "../access/restriction.ts";
@@ -11,6 +12,15 @@ import { tellDependants } from "../sources/dependants.ts";
 import { wholeRestrictionOf } from "../tasks/task-permissions.ts";
 
 // One note replaces another, and one chronicle entry corrects another, in a single line with no forks.
+
+export const ifVersionField = (what = "it") => optional(positive(), `Refuse unless ${what} is still at this version`);
+
+/** Binds a decision to the text that its maker has read. */
+export function requireVersion(entry: Entry, expected: number | undefined): void {
+  if (expected === undefined || expected === entry.version) return;
+  const message = `${entry.ref} is at version ${entry.version}, not ${expected}.`;
+  throw new VouchError("conflict", message, `Read it again: vouch show ${entry.ref}`);
+}
 
 /** The newest in a line can be replaced even if it is retired, or a mistaken replacement would end the line for good. */
 export async function requireNewest(context: Context, entry: Entry, act: string): Promise<void> {

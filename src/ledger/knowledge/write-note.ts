@@ -7,6 +7,8 @@ import { indexTexts } from "../entries/indexing.ts";
 import { saveContent, textContent } from "../entries/versions.ts";
 import { recordEvent } from "../events/events.ts";
 import { spaceOf } from "../membership/membership.ts";
+import { addressedIn } from "../notifications/addressed.ts";
+import { closeMentionsOn } from "../notifications/handled.ts";
 import { closeOwnItems } from "../notifications/items.ts";
 import { mention } from "../notifications/mentions.ts";
 import { notify, ownersOf, participantsIn } from "../notifications/notifications.ts";
@@ -77,7 +79,9 @@ async function announce(
   { text, opener, replaces, mentions }: NoteDraft,
   task: Task | undefined,
 ): Promise<void> {
-  const mentioned = await mention(context, entry, mentions, task);
+  const mentioned = await mention(context, entry, await addressedIn(context, entry.space, text, mentions), task);
+  const isPublicRemark = entry.kind === "note" && !opener && entry.audience === null;
+  const answered = task && isPublicRemark ? await closeMentionsOn(context, task) : [];
   const event = await recordEvent(context, entry, {
     type: "noted",
     note: entry.ref,
@@ -95,8 +99,9 @@ async function announce(
     { to: mentioned, code: "MENTION", message, closer, is_mention: true },
     { to: opener ? await participantsIn(context, opener) : [], code: "REPLY", message },
     { to: task ? ownersOf(task) : [], code: "NOTE", message, closer: asksOwners ? closer : undefined },
+    { to: answered, code: "REPLY", message },
   );
-  if (told.length === 0 && !mentions?.length && (entry.kind === "open_question" || text.trimEnd().endsWith("?")))
+  if (told.length === 0 && mentioned.length === 0 && (entry.kind === "open_question" || text.trimEnd().endsWith("?")))
     context.tell("WAKES_NOBODY", "This question wakes nobody.", `vouch note "…" --reply ${entry.ref} --mention WHO`);
   await saveBlocks(context, entry, text, event);
   if (replaces)

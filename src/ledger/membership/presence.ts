@@ -1,6 +1,7 @@
 import { isoTime, MINUTE } from "../../core/input/duration.ts";
 import { sessionRef } from "../../core/input/refs.ts";
 import { isPersonKey } from "../../core/operation/caller.ts";
+import { roleIn } from "../../core/operation/roles.ts";
 import type { Row } from "../../store/store.ts";
 import { compareText, grouped, unique } from "../../util/text/text.ts";
 import { visibleSessions } from "../access/visibility.ts";
@@ -85,4 +86,28 @@ export async function peopleIn(
 /** The names of all who have used the ledger. */
 export async function knownNames(context: Context): Promise<string[]> {
   return (await visibleSessions(context).select("name").distinct().execute()).map(({ name }) => name).sort();
+}
+
+export interface TokenHolder {
+  name: string;
+  kind: "person" | "agent";
+  /** Whether one of their tokens covers the space. The caller must not learn the name of one who may not enter. */
+  mayEnter: boolean;
+}
+
+/** Those who hold a live token, whether or not they have used it. */
+export async function tokenHolders({ db, now }: Context, space: string): Promise<TokenHolder[]> {
+  const tokens = await db
+    .selectFrom("tokens")
+    .select(["name", "kind", "roles"])
+    .where("purpose", "=", "api")
+    .where("revoked_at", "is", null)
+    .where("expires_at", ">", now)
+    .orderBy("id")
+    .execute();
+  const holders = new Map<string, TokenHolder>();
+  for (const { name, kind, roles } of tokens)
+    if (!holders.get(name)?.mayEnter)
+      holders.set(name, { name, kind, mayEnter: roleIn(JSON.parse(roles), space) !== undefined });
+  return [...holders.values()];
 }

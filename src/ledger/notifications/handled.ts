@@ -6,9 +6,9 @@ import { isPerson } from "../access/permissions.ts";
 import type { Context } from "../context/context.ts";
 import type { Entry } from "../entries/entries.ts";
 import { addMark } from "../entries/marks.ts";
-import { loadTask } from "../tasks/tasks.ts";
+import { loadTask, type Task } from "../tasks/tasks.ts";
 import { closeOwnItems, closing, inboxOf, ownItems, stillOpen } from "./items.ts";
-import { authorOf, isCaller, notify, ownersOf } from "./notifications.ts";
+import { authorOf, isCaller, notify, ownersOf, type Recipient } from "./notifications.ts";
 
 /** Marks a note as dealt with, and tells its author. `answer` is the note that says how, if there is one. */
 export async function handleNote(context: Context, note: Entry, answer: Entry | null): Promise<void> {
@@ -44,4 +44,31 @@ export async function handleNote(context: Context, note: Entry, answer: Entry | 
 export async function markAnswered(context: Context, note: Entry): Promise<void> {
   const asks = (await ownItems(context, stillOpen(context).where("entry_id", "=", note.id))).select("inbox.id");
   await context.db.updateTable("inbox").set({ answered_at: context.now }).where("id", "in", asks).execute();
+}
+
+/**
+ * A person who replies in a thread has read it, and has answered all that it asks of them, short of a vote. An agent
+ * may have seen one post alone, so its reply closes no other.
+ */
+export async function closeMentionsIn(context: Context, opener: Entry): Promise<void> {
+  if (!isPerson(context)) return;
+  await closeOwnItems(context, (items) =>
+    items
+      .where("code", "in", ["MENTION", "NOTE"])
+      .where("kind", "not in", ["poll", "event"])
+      .where((item) => item.or([item("entry_id", "=", opener.id), item("parent_id", "=", opener.id)])),
+  );
+}
+
+/**
+ * A person's remark on a task answers the mentions of them in its story, and this returns who asked. An agent's does
+ * not, since agents also note their progress there.
+ */
+export async function closeMentionsOn(context: Context, task: Task): Promise<Recipient[]> {
+  if (!isPerson(context)) return [];
+  const mentions = stillOpen(context).where("inbox.task_id", "=", task.id).where("code", "=", "MENTION");
+  const asks = await (await ownItems(context, mentions)).select(["inbox.id", "author", "entries.session_id"]).execute();
+  const ids = asks.map(({ id }) => id);
+  if (ids.length > 0) await closing(context.db, context.now).where("id", "in", ids).execute();
+  return asks.map((ask) => authorOf(context, ask));
 }

@@ -10,7 +10,7 @@ import type { Context } from "../context/context.ts";
 import { type Entry, entryOf, notFound } from "../entries/entries.ts";
 import { addLinks } from "../entries/links.ts";
 import { DEFAULT_SPACE } from "../membership/membership.ts";
-import { knownNames, peopleIn } from "../membership/presence.ts";
+import { knownNames, peopleIn, tokenHolders } from "../membership/presence.ts";
 import type { Task } from "../tasks/tasks.ts";
 import { isCaller, type Recipient } from "./notifications.ts";
 import { markBlockHeard } from "./schedule.ts";
@@ -37,21 +37,6 @@ export async function recipientsNamed(context: Context, names: readonly string[]
   const recipients = [];
   for (const who of new Set(names)) recipients.push(await recipientNamed(context, who));
   return recipients;
-}
-
-/** The known actors and sessions that a message addresses as `@name`. A first name will do where only one has it. */
-export async function addressedIn(context: Context, text: string): Promise<string[]> {
-  const addresses = [...text.matchAll(/(?<=^|[\s(])@([^\s,;!?()]{1,100})/g)];
-  if (addresses.length === 0) return [];
-  const sessions = await visibleSessions(context).select(["id", "name", "label"]).execute();
-  const known = new Set(sessions.flatMap(({ id, name, label }) => [sessionRef(id), name, label ?? name]));
-  const spaced = [...known].filter((name) => name.includes(" ")).sort((a, b) => b.length - a.length);
-  return addresses.flatMap(({ 1: token = "", index }) => {
-    const word = token.replace(/[.:]+$/, "");
-    const alike = spaced.filter((name) => name.startsWith(`${word} `));
-    const whole = alike.find((name) => text.startsWith(name, index + 1));
-    return whole ?? (known.has(word) ? word : alike.length === 1 ? alike : []);
-  });
 }
 
 /** Records who an entry mentions, and returns them. `task` is the one that it is on. */
@@ -106,6 +91,9 @@ async function absenceOf(
     return "may not read this";
   const members = await peopleIn(context, space, recipient);
   if (members.length > 0) return members.every(({ presence }) => presence === "retired") ? `has left ${space}` : null;
+  // A person's first page covers every space that their token does, whether or not they have joined it.
+  const holder = (await tokenHolders(context, space)).find(({ name }) => name === recipient.name);
+  if (holder?.mayEnter && holder.kind === "person") return null;
   const isExpected =
     space === (context.caller.space ?? DEFAULT_SPACE) && !(await knownNames(context)).includes(recipient.name);
   return isExpected ? null : `has not joined ${space}`;
@@ -132,8 +120,11 @@ async function checkReach(
     const absence = await absenceOf(context, recipient, placement);
     if (absence === null) reached.push(recipient);
     else context.tell("NOT_REACHED", `${name} ${absence}, and is not woken.`);
-    if (!known.includes(name))
+    if (known.includes(name)) continue;
+    const holders = await tokenHolders(context, placement.space);
+    if (!holders.some((holder) => holder.mayEnter && holder.name === name))
       context.tell("UNKNOWN_NAME", `${nobodyNamed(name)} ${misspelling(name, known) ?? "It waits for them."}`);
+    else if (absence === null) context.tell("UNKNOWN_NAME", `${name} has not signed in yet. It waits for them.`);
   }
   return reached;
 }

@@ -16,6 +16,7 @@ const STILL_APPLIES: Partial<Record<NoticeCode, (task: Task, recipient: string) 
     task.accepted_at === null &&
     !task.holders.some(({ name }) => name === recipient),
   READY: ({ status }) => status === "todo",
+  UNBLOCKED: ({ status }) => status === "todo",
   REJECTED: ({ status }) => status === "todo",
   LANDING_REFUSED: ({ status }) => status === "todo",
   BLOCKED: ({ status }) => status === "blocked",

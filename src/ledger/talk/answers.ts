@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
-import { described, name, optional } from "../../core/input/input-fields.ts";
+import { described, filled, name, optional } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
 import type { Row } from "../../store/store.ts";
 import { didYouMean, quoted } from "../../util/text/text.ts";
 import { isPerson, requirePerson } from "../access/permissions.ts";
@@ -104,6 +105,7 @@ export const confirmProposal = defineWrite({
   fields: () => ({
     id: described(name(), "The poll or event"),
     decline: optional(z.boolean(), "Drop the proposal instead"),
+    if_option: optional(filled(LIMITS.titleLength), "Refuse unless this is still the option that is proposed"),
   }),
   async handler(context, input) {
     const { db, caller } = context;
@@ -115,6 +117,12 @@ export const confirmProposal = defineWrite({
       throw new VouchError(
         "not_found",
         `No agent has proposed an answer to ${card.ref} for you.`,
+        `See it with: vouch show ${card.ref}`,
+      );
+    if (input.if_option !== undefined && optionNamed(card, input.if_option) !== proposal)
+      throw new VouchError(
+        "conflict",
+        `${proposer} now proposes ${quoted(proposal)} for ${card.ref}.`,
         `See it with: vouch show ${card.ref}`,
       );
 

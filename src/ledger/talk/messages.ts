@@ -12,8 +12,10 @@ import { openerOf } from "../entries/threads.ts";
 import { saveContent, textContent } from "../entries/versions.ts";
 import { recordEvent } from "../events/events.ts";
 import { spaceOf } from "../membership/membership.ts";
+import { addressedIn } from "../notifications/addressed.ts";
+import { closeMentionsIn } from "../notifications/handled.ts";
 import { closeOwnItems } from "../notifications/items.ts";
-import { addressedIn, mention, mentionsField } from "../notifications/mentions.ts";
+import { mention, mentionsField } from "../notifications/mentions.ts";
 import { notify, participantsIn } from "../notifications/notifications.ts";
 import type { CardDetail } from "../posts/card-view.ts";
 import { viewWritten } from "../posts/entry-view.ts";
@@ -49,7 +51,7 @@ export async function postMessage(context: Context, draft: Draft): Promise<Entry
   await addLinks(context, entry, attachments);
   await indexTexts(context, entry, [text, ...(detail?.options ?? [])]);
 
-  const mentioned = await mention(context, entry, [...(draft.mentions ?? []), ...(await addressedIn(context, text))]);
+  const mentioned = await mention(context, entry, await addressedIn(context, space, text, draft.mentions));
   const event = await recordEvent(context, entry, { type: "wrote", ref: entry.ref });
   const message = `${context.caller.name} ${opener ? `answered ${opener.ref} in` : "wrote"} ${entry.ref}: ${text}`;
   const closer = draft.closer?.(entry.ref) ?? `vouch say "…" --reply ${entry.ref}`;
@@ -87,6 +89,7 @@ export const sendMessage = defineWrite({
     // A reply does not close the item of a poll or an event, which still waits for a vote.
     if (answered && answered.kind !== "poll" && answered.kind !== "event")
       await closeOwnItems(context, (items) => items.where("entry_id", "=", answered.id));
+    if (opener) await closeMentionsIn(context, opener);
     return viewWritten(context, entry);
   },
 });

@@ -4,6 +4,8 @@ import { OPEN_STATUSES } from "../../core/task/task.ts";
 import { someOf } from "../../util/text/text.ts";
 import type { Context } from "../context/context.ts";
 import { recordEvent } from "../events/events.ts";
+import { addressedIn } from "../notifications/addressed.ts";
+import { passOnAnswers } from "../notifications/block-answers.ts";
 import { checkWakes, mentionOnTask } from "../notifications/mentions.ts";
 import { creatorOf, notify, ownersOf } from "../notifications/notifications.ts";
 import { saveTask } from "../task-updates/task-updates.ts";
@@ -39,7 +41,8 @@ export async function releaseTask(context: Context, task: Task, stop: Stop): Pro
   if (task.status === "todo" || (task.holders.length > 0 && !mayManage(context, task)))
     throw await notHolder(context, task);
   if (task.holders.length > 0) requireReason(stop.reason, `vouch release ${task.ref}`);
-  await announce(context, task, "released", stop);
+  const event = await announce(context, task, "released", stop);
+  if (task.status === "blocked") await passOnAnswers(context, task, event);
   await dismissHolders(context, task, undefined, "released", stop);
   return saveTask(context, task, { status: "todo", reason: null });
 }
@@ -98,7 +101,11 @@ async function announce(context: Context, task: Task, type: keyof typeof STOP_NO
   const what = type === "released" && task.holders.length > 1 ? `A claim on ${task.ref}` : task.ref;
   const message = `${what} was ${type} by ${context.caller.name}${stop.reason ? `: ${stop.reason}` : "."}`;
   const code = STOP_NOTICES[type];
-  const mentioned = await mentionOnTask(context, task, stop.mentions);
+  const mentioned = await mentionOnTask(
+    context,
+    task,
+    await addressedIn(context, task.space, stop.reason, stop.mentions),
+  );
   const closer = type === "blocked" ? `vouch note "…" --task ${task.ref}` : `vouch ack ${task.ref}`;
   const told = await notify(
     context,
@@ -107,6 +114,7 @@ async function announce(context: Context, task: Task, type: keyof typeof STOP_NO
     { to: [type === "released" ? null : await creatorOf(context, task), ...ownersOf(task)], code, message },
   );
   if (type === "blocked" || type === "failed") await checkWakes(context, task, told, stop.reason ?? "");
+  return event;
 }
 
 async function dismissHolders(context: Context, task: Task, own: OwnClaim | undefined, act: string, stop: Stop) {

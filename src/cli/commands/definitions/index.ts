@@ -39,7 +39,7 @@ export const COMMANDS: Record<string, AnyCommand> = {
     usage: "REF",
     example: "vouch definition retire note:42",
     args: ["id"],
-    flags: REASON,
+    flags: { ...REASON, "--if-version N": "if_version" },
     render: renderNoteOfDefinitions,
   }),
   "definition move": command({

@@ -13,7 +13,7 @@ import { renderShown } from "../show/render.ts";
 import { renderWritten } from "../talk/render.ts";
 import { renderAsset, renderNoted, renderShared } from "./render.ts";
 
-const REASON_OR_UNDO = { ...REASON, "--undo": "undo" } as const;
+const REASON_OR_UNDO = { ...REASON, "--undo": "undo", "--if-version N": "if_version" } as const;
 
 const ITEM_FLAGS = Object.fromEntries(
   CONTEXT_KINDS.map((kind) => [
@@ -80,7 +80,7 @@ export const COMMANDS: Record<string, AnyCommand> = {
     usage: "REF --reason TEXT",
     example: 'vouch dispute note:42 --reason "The load test says 5"',
     args: ["id"],
-    flags: REASON_OR_UNDO,
+    flags: { ...REASON_OR_UNDO, "--if-disputed-at TIME": "if_disputed_at" },
     render: renderWritten(({ status }) => `is ${status}`),
   }),
   retire: command({
@@ -176,6 +176,7 @@ export const COMMANDS: Record<string, AnyCommand> = {
       "--task ID": "task",
       "-k, --kind KIND": "kind",
       "--replaces REF": "replaces",
+      "--if-version N": "if_version",
       ...MENTION,
       "--reply REF": "note_id",
       "--handled": "handled",

@@ -90,7 +90,7 @@ export const COMMANDS: Record<string, AnyCommand> = {
     usage: "REF",
     example: "vouch confirm msg:9",
     args: ["id"],
-    flags: { "--decline": "decline" },
+    flags: { "--decline": "decline", "--if-option OPTION": "if_option" },
     render: renderCard,
   }),
   doc: command({
