@@ -9,6 +9,7 @@ import { spaceName } from "../core/input/input-fields.ts";
 import { anyText, columnText, count, pathText } from "../core/input/measured-fields.ts";
 import { validate } from "../core/input/validate.ts";
 import { concernsOfContentSchema, foundAlterationsSchema } from "../core/measurement/change-facts.ts";
+import { handoffDiffSchema } from "../core/measurement/file-diff.ts";
 import { codeLocationSchema } from "../core/measurement/kept-content.ts";
 import { landingFactsSchema } from "../core/measurement/landing-facts.ts";
 import { baseMeasurementSchema } from "../core/measurement/measurement.ts";
@@ -79,6 +80,7 @@ const measuredSchemas = (measurement: z.ZodMiniType<Measurement>): MeasuredSchem
       }),
     ),
   }),
+  store_diff: handoffDiffSchema,
   set_contract: contractFactsSchema,
   verify_definition: definitionSuiteSchema,
   begin_run: runBeginningSchema,

@@ -10,6 +10,7 @@ import * as board from "./board/index.ts";
 import * as bring from "./bring/index.ts";
 import * as contracts from "./contracts/index.ts";
 import * as definitionLifecycle from "./definition-lifecycle/index.ts";
+import * as diff from "./diff/index.ts";
 import * as erasure from "./erasure/index.ts";
 import * as events from "./events/index.ts";
 import * as imports from "./import/index.ts";
@@ -57,6 +58,7 @@ export const publicOperations = {
 /** What a server also offers, for the web board and for feeds. */
 export const httpOperations = {
   ...board.httpOperations,
+  ...diff.httpOperations,
   ...events.httpOperations,
 };
 
@@ -82,6 +84,8 @@ const internalOperations = {
   ...bring.internalOperations,
   ...recheck.internalOperations,
   ...landing.internalOperations,
+  ...diff.internalOperations,
+  ...erasure.internalOperations,
 };
 
 export const ledgerOperations = { ...publicOperations, ...httpOperations, ...internalOperations };

@@ -41,6 +41,11 @@ const disagreements = (): Fault[] => [
     where: sql`not exists (select 1 from entries where type = 'task' and number = tasks.id)`,
   },
   {
+    table: "diffs",
+    what: "whose handoff is another task's",
+    where: sql`exists (select 1 from handoffs where handoffs.id = handoff_id and handoffs.task_id <> diffs.task_id)`,
+  },
+  {
     table: "entries",
     what: "whose versions are not all there",
     where: sql`type not in ('task', 'session') and version <> (select count(*) from versions where entry_id = entries.id)`,

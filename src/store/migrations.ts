@@ -233,6 +233,12 @@ export const MIGRATIONS: readonly Migration[] = [
     "alter table handoffs add column cautioned_at bigint not null default 0",
     "alter table handoffs add column dismissed text not null default '[]'",
     "alter table handoffs add column landing_asker text",
+    "alter table handoffs add column waits_on text",
+    "alter table reviews add column remarks text",
+    `create table diffs (
+      id integer primary key, task_id integer not null references tasks, handoff_id integer references handoffs,
+      actor text not null, content text not null, files text not null)`,
+    "create index diffs_by_task on diffs (task_id, handoff_id)",
     `update handoffs set waived = 1 where body like '%${WAIVER}%'`,
     `update handoffs set cautions = 1 where ${LEFT_OPEN.map((mark) => `body like '%${mark}%'`).join(" or ")}`,
     "create index handoffs_to_review on handoffs (task_id, id, waived, cautions, cautioned_at, dismissed)",
@@ -282,7 +288,9 @@ const ADDED_IN_2: Readonly<Record<string, (row: ExportRecord["row"]) => object>>
     cautioned_at: 0,
     dismissed: "[]",
     landing_asker: null,
+    waits_on: null,
   }),
+  reviews: () => ({ remarks: null }),
 };
 
 /** What migration N does to the rows of an export, under N. One that adds only tables or indexes needs no entry. */

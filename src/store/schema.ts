@@ -259,6 +259,20 @@ export interface Tables {
     dismissed: Generated<string>;
     /** Who has asked for it to be landed, until that has been tried. */
     landing_asker: string | null;
+    /** JSON: the failures of others that its last recheck met. */
+    waits_on: string | null;
+  };
+  /** The lines that a handoff changed. They are apart from its body, which many reads load. */
+  diffs: {
+    id: number;
+    task_id: number;
+    /** Null until the handoff that follows it is made. */
+    handoff_id: number | null;
+    actor: ActorKey;
+    /** The kept commit that it leads to. */
+    content: string;
+    /** JSON. */
+    files: string;
   };
   /** The `review_key` with which `catch-up` last showed a task to a reviewer. */
   shown_keys: { actor: ActorKey; task_id: number; key: string };
@@ -272,6 +286,8 @@ export interface Tables {
     note: string | null;
     /** JSON: the concerns that were approved. */
     inputs: string;
+    /** JSON: what a rejection says about single lines. */
+    remarks: string | null;
     at: number;
   };
   /** The concerns about certain lines that any change has carried. */

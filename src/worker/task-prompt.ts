@@ -3,6 +3,7 @@ import { fetchTask } from "../checkout/workspace/fetch-task.ts";
 import type { Workspace } from "../checkout/workspace/workspace.ts";
 import { LIMITS } from "../core/input/limits.ts";
 import { describeObstacle } from "../core/task/obstacle.ts";
+import { describeRemark } from "../core/task/remark.ts";
 import { CHANGE_REVIEW } from "../core/verdict/change-review.ts";
 import type { TaskStory } from "../ledger/read/read-task.ts";
 import { clip } from "../util/text/text.ts";
@@ -53,6 +54,10 @@ export async function promptFor(
       ...journal.map(({ by, text }) => `- ${by}: ${quote(text)}`),
       ...absent.map(({ message }) => `- ${message}`),
     ]),
+    ...section(
+      "What its reviewer said about lines of the last handoff",
+      (task.handoff?.review?.remarks ?? []).map((remark) => `- ${describeRemark(remark)}`),
+    ),
     ...section("Why it could not land", await refusalLines(holder, task)),
     ...section("What was merged in", merged ? mergeLines(merged) : []),
     ...section("Why the last attempt fell short", [feedback && quote(feedback)]),

@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
+import { forgetDiffs } from "../support/kept-content.ts";
 import { expectRefusal, PROJECT, started } from "../support/sandbox.ts";
 
 const numbered = (count, word) => Array.from({ length: count }, (_, n) => `${word} ${n}\n`).join("");
@@ -25,6 +26,8 @@ test("a diff is the task's own change as git would give it, whatever has become 
 
   rmSync(box.path(".git/vouch/content"), { recursive: true });
   box.sh("git gc -q --prune=now");
+  expect((await box.json("diff", "T-1")).items).toEqual(items);
+  forgetDiffs(box);
   const elsewhere = "its content is not on this machine";
   expect((await box.json("diff", "T-1")).items.map(({ reason }) => reason)).toEqual([elsewhere, elsewhere, null]);
 });

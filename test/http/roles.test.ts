@@ -245,7 +245,9 @@ const AIMS = {
       },
     },
   ],
-  handoff_changes: [DONE],
+  ...each("handoff_changes handoff_diff handoff_findings", DONE),
+  store_diff: [{ ...HELD, measured: { commit: "a".repeat(40), files: [] } }],
+  erase_file_lines: [{ paths: ["src"], dry_run: false }],
   prerequisite_code: [{ tasks: ["T-3"] }],
   attend_session: [
     { measured: { state: null, ended: [], request: "change" } },
@@ -280,7 +282,7 @@ const AIMS = {
 
 /** What a visit may leave behind is only the visitor's own session, inbox, place in a feed and work receipts. */
 const CONTENT =
-  "settings spaces tasks labels dependencies claims runs run_logs watched_paths handoffs reviews alterations approvals contracts versions links marks definitions answers reports works revisions work_files tokens model_calls model_turns opinions recaps";
+  "settings spaces tasks labels dependencies claims runs run_logs watched_paths handoffs diffs reviews alterations approvals contracts versions links marks definitions answers reports works revisions work_files tokens model_calls model_turns opinions recaps";
 
 const NOWHERE = {
   kind: "person",

@@ -1,3 +1,4 @@
+import Sqlite from "better-sqlite3";
 import { sandbox } from "./sandbox.ts";
 
 export const STORE = ".git/vouch/content";
@@ -22,9 +23,16 @@ export function cloneOf(origin) {
   return box;
 }
 
+/** The diff that the kept content alone gives. */
 export async function diffOf(box, task = "T-1") {
+  forgetDiffs(box);
   const { items } = await box.json("diff", task, "--full");
   return Object.fromEntries(items.map(({ path, lines, reason }) => [path, reason ?? lines.slice(1).join("\n")]));
 }
 
 export const cleanRecheck = async (box, task = "T-1") => (await box.json("recheck", task, "--clean")).items[0];
+
+/** Leaves the handoffs as format 1 stored them, so that `vouch diff` has only the kept content. */
+export function forgetDiffs(box) {
+  new Sqlite(box.path(".git/vouch/ledger.db")).exec("pragma secure_delete = on; delete from diffs").close();
+}

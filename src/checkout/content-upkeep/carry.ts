@@ -8,7 +8,7 @@ import { tryGit } from "../../system/git/git.ts";
 import { compareText } from "../../util/text/text.ts";
 import { Branches } from "../base/integration.ts";
 import { KeptBlobs } from "../content/kept-file.ts";
-import { LOST_ID, maskedCopy } from "../content/stand-ins.ts";
+import { ERASED_ID, LOST_ID, maskedCopy } from "../content/stand-ins.ts";
 import { StoreFolder } from "../content/store-folder.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { addCarried, type CarriedObjects } from "./backups.ts";
@@ -103,6 +103,9 @@ export async function receiveContent(
     for (const commit of await addCarried(folder, objects)) folder.setRef(folder.ownRefs + commit, commit);
   });
   await tidyInPassing(workspace, folder);
+  // The rows that came with this content may hold lines of what has been erased here since.
+  const versions = [...folder.standIns()].flatMap(([id, standIn]) => (standIn === ERASED_ID ? id : []));
+  if (versions.length > 0) await workspace.ledger.call("erase_file_lines", { paths: [], versions, dry_run: false });
 }
 
 /** Moves the content of a backup that has been put in the ledger's place into the store. After a failure, the next call tries. */

@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { ERASED_FILE } from "../../core/export/file-erasure.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import type { FileDiff } from "../../core/measurement/file-diff.ts";
 import type { FileChange } from "../../core/measurement/kept-content.ts";
@@ -8,7 +9,6 @@ import type { SecretMask } from "../../core/secrets/secrets.ts";
 import { ContentStore } from "../content/content-store.ts";
 import type { Found, KeptBlobs } from "../content/kept-file.ts";
 import { withoutTags } from "../content/stand-ins.ts";
-import { requireRepository } from "../repository/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { hunksBetween, splitLines, unified } from "./hunks.ts";
 
@@ -19,22 +19,23 @@ export const NO_LINES = {
   elsewhere: "its content is not on this machine",
   credentials: "it holds credentials",
   secret: "only a secret in it changed",
-  erased: "it has been erased",
+  erased: ERASED_FILE,
   erasedBefore: "its earlier version has been erased, but this one is kept",
   binary: "not text",
 } as const;
 
 /** Compares the kept versions of each file in turn, so that a caller who has seen enough can stop. */
 export async function* compareFiles(workspace: Workspace, changes: readonly FileChange[]): AsyncGenerator<FileDiff> {
-  const store = new ContentStore(requireRepository(workspace.checkout), workspace.env);
-  const blobs = await store.blobs(changes.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()));
+  const repository = workspace.checkout?.repository;
+  const store = repository && new ContentStore(repository, workspace.env);
+  const blobs = await store?.blobs(changes.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()));
   const secrets = await workspace.secrets();
   for (const change of changes) yield await compare(change, blobs, secrets);
 }
 
 async function compare(
   { path, before, after, modes, too_big }: FileChange,
-  blobs: KeptBlobs,
+  blobs: KeptBlobs | undefined,
   secrets: SecretMask,
 ): Promise<FileDiff> {
   const file = {
@@ -46,6 +47,7 @@ async function compare(
   if (before === after) return without(NO_LINES.same);
   if (isCredentialFile(path)) return without(NO_LINES.credentials);
   if (too_big) return without(NO_LINES.tooBig);
+  if (!blobs) return without(NO_LINES.elsewhere);
   if (blobs.isErased(after ?? before ?? "")) return without(NO_LINES.erased);
   if (before !== null && blobs.isErased(before)) return without(NO_LINES.erasedBefore);
   const sides: Found[] = [];

@@ -1,11 +1,13 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import type { FileDiff } from "../../core/measurement/file-diff.ts";
+import type { FileChange } from "../../core/measurement/kept-content.ts";
 import type { Reply } from "../../core/operation/operation.ts";
-import { countFitting } from "../../util/text/text.ts";
+import { once } from "../../util/lazy/lazy.ts";
+import { countFitting, plural } from "../../util/text/text.ts";
 import { fetchTask } from "../workspace/fetch-task.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { compareFiles } from "./file-diff.ts";
+import { compareFiles, NO_LINES } from "./file-diff.ts";
 
 export interface TaskDiff {
   task: string;
@@ -35,7 +37,7 @@ export async function diffTask(
   const items: FileDiff[] = [];
   let room = input.full ? Number.POSITIVE_INFINITY : LIMITS.replyBytes;
   let isCut = false;
-  for await (const file of compareFiles(workspace, shown)) {
+  for await (const file of filesOf(workspace, { task: id, handoff: handoff.id }, shown)) {
     room -= Buffer.byteLength(`${file.path} (${file.change}) ${file.reason}`);
     const lines = file.lines.slice(0, countFitting(file.lines, room));
     room -= Buffer.byteLength(lines.join("\n"));
@@ -45,4 +47,28 @@ export async function diffTask(
   }
   const more = isCut ? `vouch diff ${id} --full` : null;
   return { task: id, total, complete: !isCut && items.length === total, items, more, notices };
+}
+
+/** Where this machine lacks a file's content, it takes the lines that the handoff brought to the ledger. */
+async function* filesOf(
+  workspace: Workspace,
+  of: { task: string; handoff: number },
+  changes: readonly FileChange[],
+): AsyncGenerator<FileDiff> {
+  const stored = once(async () => {
+    const { files } = await workspace.ledger.call("handoff_diff", of);
+    return new Map(files?.map((file) => [file.path, file]));
+  });
+  for await (const here of compareFiles(workspace, changes)) {
+    const brought = here.reason === NO_LINES.elsewhere && (await stored()).get(here.path);
+    if (!brought) {
+      yield here;
+      continue;
+    }
+    // This machine may know a secret that the other did not.
+    const lines = brought.lines.map((await workspace.secrets()).mask);
+    const lacks =
+      brought.cut > 0 && `${NO_LINES.elsewhere}, and the ledger lacks its last ${plural(brought.cut, "line")}`;
+    yield { ...here, lines, reason: lacks || brought.reason };
+  }
 }

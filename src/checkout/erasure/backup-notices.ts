@@ -1,6 +1,9 @@
 import type { Notice } from "../../core/errors/notices.ts";
 import { someOf } from "../../util/text/text.ts";
 
+/** The copy that is made before an upgrade. To open it would upgrade it, and then it would serve no purpose. */
+export const BEFORE_UPGRADE = /^format-\d+\.db$/;
+
 /** Names the backups in `folder` that an erasure has reached, and those that it has not. */
 export function backupNotices(
   folder: string,

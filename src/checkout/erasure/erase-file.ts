@@ -1,10 +1,11 @@
-// Erases every kept version of a file, from the store and from the backups that carry it.
+// Erases every kept version of a file, from the store, from the ledger's diffs and from the backups that carry it.
 
 import { existsSync, readdirSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { VouchError } from "../../core/errors/errors.ts";
 import type { Notice } from "../../core/errors/notices.ts";
 import type { CarriedObject } from "../../core/export/carried-content.ts";
+import { isUnder } from "../../core/export/file-erasure.ts";
 import type { Reply } from "../../core/operation/operation.ts";
 import type { Erasure } from "../../ledger/erasure/erase.ts";
 import { pathWithin } from "../../system/files/files.ts";
@@ -19,10 +20,9 @@ import { blobId } from "../snapshot/blob.ts";
 import { replaceInExport } from "../transfer/export-content.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { backupNotices } from "./backup-notices.ts";
+import { eraseFromBackupRows, eraseFromLedgers } from "./file-in-ledgers.ts";
 
 const EMPTY_FILE = blobId(Buffer.alloc(0));
-
-const isUnder = (path: string, other: string) => `${other}/`.startsWith(`${path}/`);
 
 /** The ids of the files at this path or under it, each with all the paths that have it. */
 async function versionsOf(path: string, commits: Iterable<string>, source: Source): Promise<[string, string[]][]> {
@@ -61,13 +61,23 @@ export async function eraseFile(workspace: Workspace, given: string, dry_run: bo
   const versions = new Map(await versionsOf(path, commitsIn(await inventoryOf(folder)), storeAsSource(folder)));
   const backups = backupsFolder(gitCheckout(repository));
   const [reached, missed]: [string[], string[]] = [[], []];
-  for (const file of backupsOf(repository)) {
-    const held = await eraseFromBackup(workspace, file, path, versions, dry_run).catch((error: unknown) =>
-      error instanceof VouchError ? null : Promise.reject(error),
-    );
-    if (held !== 0) (held === null ? missed : reached).push(basename(file));
+  const inDiffs = () => ({
+    paths: unique([path, ...[...versions.values()].flat().filter((other) => !isUnder(path, other))]),
+    dry_run,
+  });
+  for (const file of backupsOf(repository))
+    try {
+      const held = await eraseFromBackup(workspace, file, path, versions, dry_run);
+      if ((await eraseFromBackupRows(workspace, file, inDiffs())) || held > 0) reached.push(basename(file));
+    } catch (error) {
+      if (!(error instanceof VouchError)) throw error;
+      missed.push(basename(file));
+    }
+  const inLedgers = await eraseFromLedgers(workspace, inDiffs());
+  if (versions.size === 0 && !inLedgers.rows.diffs) {
+    const left = inLedgers.notices.find(({ code }) => code === "NOT_SCRUBBED");
+    throw new VouchError("not_found", `No version of ${quoted(path)} is kept.`, left?.message ?? hint);
   }
-  if (versions.size === 0) throw new VouchError("not_found", `No version of ${quoted(path)} is kept.`, hint);
 
   const standIns = folder.standIns();
   const count = [...versions.keys()].filter((id) => standIns.get(id) !== ERASED_ID).length;
@@ -82,9 +92,10 @@ export async function eraseFile(workspace: Workspace, given: string, dry_run: bo
     of: "file",
     written_at: null,
     dry_run,
-    rows: count > 0 ? { versions: count } : {},
+    rows: { ...(count > 0 && { versions: count }), ...inLedgers.rows },
     notices: [
       ...notices,
+      ...inLedgers.notices,
       ...backupNotices(backups, { reached, missed }, dry_run),
       ...surprises(repository, path, [...versions.values()].flat(), dry_run),
     ],

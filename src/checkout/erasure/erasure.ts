@@ -12,7 +12,7 @@ import { forgetTestNames } from "../change/known-tests.ts";
 import { backupsFolder } from "../repository/repository.ts";
 import { forgetCalls } from "../sessions/call-records.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { backupNotices } from "./backup-notices.ts";
+import { BEFORE_UPGRADE, backupNotices } from "./backup-notices.ts";
 
 type Request = InputOf<LedgerOperations["erase"]>;
 
@@ -67,9 +67,6 @@ async function eraseFromOwnLedger(
     return { held, notices: error.code === "not_found" ? [] : [mayHoldIt(error.message)] };
   }
 }
-
-/** The copy that is made before an upgrade. To open it would upgrade it, and then it would serve no purpose. */
-const BEFORE_UPGRADE = /^format-\d+\.db$/;
 
 async function eraseFromBackups(workspace: Workspace, folder: string, held: Held, erasure: Erasure) {
   const { dry_run, written_at } = erasure;

@@ -25,10 +25,12 @@ export async function handOff(
   const rehearsed = await ledger.call("set_status", input, { measured: { handoff }, rehearse: true });
   if (rehearsed.verdict !== "verified") await beforeLeaving(workspace, task);
   const located = await locateCode();
-  const code = located && (await (await import("../diff/handoff-diff.ts")).withSize(workspace, located));
+  const { code, notices } = located
+    ? await (await import("../diff/handoff-diff.ts")).bringDiff(workspace, task, located)
+    : { code: undefined, notices: [] };
   const reply = await ledger.call("set_status", { ...input, task }, { measured: { handoff: { ...handoff, code } } });
   await tidyIfDue(workspace);
-  return reply;
+  return { ...reply, notices: [...reply.notices, ...notices] };
 }
 
 async function tidyIfDue(workspace: Workspace): Promise<void> {

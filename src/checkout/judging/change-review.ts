@@ -12,7 +12,7 @@ import { consult, judgeOf } from "./consultation.ts";
 /** Refuses a diff with text missing from it, since the model would pass what it has not seen. */
 async function wholeDiff(workspace: Workspace, task: string): Promise<Reply<Pick<ShownChange, "files">>> {
   const { items, complete, notices } = await diffTask(workspace, { task, full: true });
-  const elsewhere = items.find(({ reason }) => reason === NO_LINES.elsewhere);
+  const elsewhere = items.find(({ reason }) => reason?.startsWith(NO_LINES.elsewhere));
   if (elsewhere) {
     const message = `What ${task} made of ${elsewhere.path} is not on this machine.`;
     throw new VouchError("not_found", message, "Ask on the machine where it was handed off.");

@@ -54,18 +54,29 @@ export async function withContent<Result extends { notices: Notice[] }>(
   return { ...result, notices: [...result.notices, ...notices] };
 }
 
-/** Rewrites an export with these objects in place of those of the same ids. */
-export async function replaceInExport(file: string, objects: readonly CarriedObject[]): Promise<void> {
+/** Rewrites an export. `rewrite` gives the rows that take a line's place, or nothing for a line that stays. */
+export async function rewriteExport(
+  file: string,
+  rewrite: (line: string) => { table: string; rows: object[] } | undefined,
+): Promise<void> {
   // The new seal must not vouch for a file that the old one did not.
   await readExport(linesIn(file));
-  const replacements = new Map(objects.map((object) => [object.id, rowsOf(object)]));
   await fillFile(file, async (write) => {
     const writer = new ExportWriter();
     for await (const lines of linesIn(file))
       for (const line of lines.filter((line) => line !== "" && !isTrailer(line))) {
-        const rows = isRowOf(CONTENT_TABLE, line) && replacements.get(JSON.parse(line).row.id);
-        write(rows ? writer.rows(CONTENT_TABLE, rows.splice(0)) : writer.copied([line]));
+        const instead = rewrite(line);
+        write(instead ? writer.rows(instead.table, instead.rows) : writer.copied([line]));
       }
     write(writer.trailer());
+  });
+}
+
+/** Rewrites an export with these objects in place of those of the same ids. */
+export function replaceInExport(file: string, objects: readonly CarriedObject[]): Promise<void> {
+  const replacements = new Map(objects.map((object) => [object.id, rowsOf(object)]));
+  return rewriteExport(file, (line) => {
+    const rows = isRowOf(CONTENT_TABLE, line) && replacements.get(JSON.parse(line).row.id);
+    return rows ? { table: CONTENT_TABLE, rows: rows.splice(0) } : undefined;
   });
 }

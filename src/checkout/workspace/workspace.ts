@@ -63,7 +63,7 @@ export interface Workspace extends CallControls {
   /** Writes a consistent copy of the ledger. It is undefined unless the ledger is a local file. */
   copyLedger: ((path: string) => Promise<void>) | undefined;
   /** Opens a copy of the ledger with this id for the same caller. A copy of any other ledger refuses its calls. */
-  withCopy<T>(file: string, id: string, use: (copy: LedgerClient) => Promise<T>): Promise<T>;
+  withCopy<T>(file: string, id: string | undefined, use: (copy: LedgerClient) => Promise<T>): Promise<T>;
   /** Opens the kept content that a copy of a SQLite ledger carries. */
   withCarried<T>(file: string, use: (table: CarriedTable) => Promise<T>): Promise<T>;
   /** Whether the ledger is behind a server, so that a call can carry only JSON of a limited size. */

@@ -88,6 +88,11 @@ export const LIMITS = {
   changedFilesRecorded: 100_000,
   /** Of their list as JSON, which must fit in a request to a server. */
   changedFilesBytes: 24 * MIB,
+  /** Of the diff that a handoff brings to the ledger: its files, and its size as JSON. */
+  diffFiles: 3000,
+  diffBytes: 4 * MIB,
+  /** Of one rejection. */
+  remarks: 50,
   inputFileBytes: MIB,
   importTasks: 1_000_000,
   importBytes: 2048 * MIB,

@@ -11,7 +11,7 @@ const fileDiffSchema = z.object({
   modes: z.optional(z.object({ before: anyText, after: anyText })),
   /** Hunks in the unified format. */
   lines: texts,
-  /** Why there are no lines, if there are none. */
+  /** Why it has no lines, or not all of them. */
   reason: z.nullable(anyText),
 });
 

@@ -89,7 +89,10 @@ export function adjustments(arrival: Arrival, parents: Map<number, number>): Par
     runs: underContract,
     watched_paths: underContract,
     handoffs: ({ body }) => ({ body: unattributed(body) }),
-    reviews: ({ inputs }) => ({
+    diffs: ({ handoff_id }) => (handoff_id === null ? null : {}),
+    reviews: ({ inputs, remarks }, old) => ({
+      // A remark quotes its line as it is in the file.
+      remarks: remarks?.map((remark: Parsed, at: number) => ({ ...remark, text: old.remarks[at].text })) ?? null,
       inputs: Object.fromEntries(Object.entries(inputs).map(([concern, state]) => [ids.inProse(concern), state])),
     }),
     alterations: async ({ key }) =>

@@ -4,6 +4,7 @@ import * as z from "zod/mini";
 import { text } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { anyText, count, hash, texts } from "../../core/input/measured-fields.ts";
+import { handoffDiffSchema } from "../../core/measurement/file-diff.ts";
 import { baselineSchema, codeLocationSchema } from "../../core/measurement/kept-content.ts";
 import { landingRefusalSchema, landingSchema } from "../../core/measurement/landing-facts.ts";
 import { placeSchema, runInputsSchema } from "../../core/measurement/measurement.ts";
@@ -78,8 +79,14 @@ export const BROUGHT: Record<Table, z.core.$ZodShape | null> = {
       requirements: z.array(requirement),
       not_covered: texts,
     }),
+    waits_on: z.nullish(z.array(z.object({ reason: anyText, run: anyText }))),
   },
-  reviews: { decision: z.enum(["approved", "rejected"]), inputs: z.record(anyText, anyText) },
+  diffs: { files: handoffDiffSchema.shape.files },
+  reviews: {
+    decision: z.enum(["approved", "rejected"]),
+    inputs: z.record(anyText, anyText),
+    remarks: z.nullish(z.array(z.object({ path: anyText, line: count, message: anyText, text: z.nullable(anyText) }))),
+  },
   alterations: { base: z.nullable(hash), concern: z.object({ id: anyText }) },
   approvals: {},
   reminders: null,

@@ -53,8 +53,9 @@ export async function eraseTask(context: Context, rewriter: Rewriter, entry: Ent
   }));
   for (const table of ["reviews", "approvals"] as const)
     await rewriter.change(table, ofTask, ({ note }) => ({ note: note && ERASED }));
+  await rewriter.change("reviews", ofTask, () => ({ remarks: null }));
   await rewriter.change("claims", ofTask, ({ lost_because }) => ({ lost_because: lost_because && ERASED }));
-  for (const table of ["work_files", "revisions", "works"] as const) await rewriter.remove(table, ofTask);
+  for (const table of ["work_files", "revisions", "works", "diffs"] as const) await rewriter.remove(table, ofTask);
   await rewriter.remove("links", sql`entry_id = ${entry.id} and role = 'work'`);
   await indexEntry(context, entry);
 }

@@ -3,3 +3,7 @@
 export const publicOperations = {
   erase: async () => (await import("./erase.ts")).erase,
 };
+
+export const internalOperations = {
+  erase_file_lines: async () => (await import("./erase-file-lines.ts")).eraseFileLines,
+};

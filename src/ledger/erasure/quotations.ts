@@ -49,7 +49,10 @@ export async function eraseFromRecords(rewriter: Rewriter, task: number, erase: 
     report: inRecord(report, erase),
     rechecks: inRecord(rechecks, erase),
   }));
-  await rewriter.change("handoffs", ofTask, ({ body }) => ({ body: inRecord(body, erase) }));
+  await rewriter.change("handoffs", ofTask, ({ body, waits_on }) => ({
+    body: inRecord(body, erase),
+    waits_on: inRecord(waits_on, erase),
+  }));
   await rewriter.change("reviews", ofTask, ({ inputs }) => {
     const approved = Object.entries(JSON.parse(inputs)).map(([concern, version]) => [erase(concern), version]);
     return { inputs: JSON.stringify(Object.fromEntries(approved)) };

@@ -1,4 +1,5 @@
 import { actorKey } from "../../core/operation/caller.ts";
+import type { Remark } from "../../core/task/remark.ts";
 import type { Concern } from "../../core/verdict/concern.ts";
 import { decidingReceipt, type Inputs } from "../../core/verdict/receipt.ts";
 import { withApprovals } from "../../core/verdict/requirement-states.ts";
@@ -21,13 +22,14 @@ export interface ReviewDecision {
   handoff: Handoff | null;
   message: string | null;
   accepted: readonly Requirement[];
+  remarks?: readonly Remark[];
 }
 
 /** Records a review. Returns whether the reviewer judged their own work. */
 export async function saveReview(
   context: Context,
   task: Task,
-  { decision, handoff, message, accepted }: ReviewDecision,
+  { decision, handoff, message, accepted, remarks = [] }: ReviewDecision,
 ): Promise<boolean> {
   const { db, caller, now } = context;
   const handedOff = await db
@@ -44,6 +46,7 @@ export async function saveReview(
     decision,
     own_work: ownWork ? 1 : 0,
     note: message,
+    remarks: remarks.length > 0 ? JSON.stringify(remarks) : null,
     inputs: JSON.stringify(inputsOf(accepted.flatMap(({ concerns }) => concerns))),
     at: now,
   });

@@ -1,4 +1,6 @@
 import { LIMITS } from "../../core/input/limits.ts";
+import { taskRef } from "../../core/input/refs.ts";
+import { isHandedOff, OPEN_STATUSES, type TaskStatus } from "../../core/task/task.ts";
 import { disclose } from "../access/label.ts";
 import type { Context } from "../context/context.ts";
 import type { Judgement } from "../proof/judge.ts";
@@ -6,14 +8,20 @@ import { judgeFor, nextStep, withoutBrief } from "../proof/status.ts";
 import type { Measurement } from "../requirements/index.ts";
 import { type SourceState, sourcesOf } from "../sources/task-sources.ts";
 import { type TaskView, viewTask } from "../task-views/task-view.ts";
+import { prerequisitesOf } from "../tasks/dependencies.ts";
 import { type Origin, originOf } from "../tasks/origin.ts";
 import { type StoryEntry, storyOf } from "../tasks/story.ts";
 import type { Task } from "../tasks/tasks.ts";
+import type { ChangedSource } from "../work/checks/changed-sources.ts";
 
 export interface TaskStory extends TaskView, Judgement {
   /** Null unless it was imported. */
   origin: Origin | null;
   sources: SourceState[];
+  /** Once it is handed off: the sources that are no longer as its work cites them. */
+  changed_sources: ChangedSource[];
+  /** While it is open: the tasks that it comes after, and that have failed or been cancelled. */
+  failed_prerequisites: { id: string; status: TaskStatus }[];
   story: StoryEntry[];
   story_total: number;
   /** False where the story's earlier part was left out. `more` then prints all of it. */
@@ -23,6 +31,19 @@ export interface TaskStory extends TaskView, Judgement {
 }
 
 const STORY_ENTRIES = 20;
+
+async function failedPrerequisites(context: Context, task: Task): Promise<TaskStory["failed_prerequisites"]> {
+  if (task.waiting === 0 || !OPEN_STATUSES.includes(task.status)) return [];
+  return (await prerequisitesOf(context, [task.id]))
+    .filter(({ status }) => status === "failed" || status === "cancelled")
+    .map(({ after_id, status }) => ({ id: taskRef(after_id), status }));
+}
+
+/** Most tasks have no work, so that code loads on use. */
+async function changedSourcesOf(context: Context, task: Task, { handoff }: TaskView): Promise<ChangedSource[]> {
+  if (!task.has_work || !handoff || !isHandedOff(task.status)) return [];
+  return (await import("../work/checks/changed-sources.ts")).changedSources(context, task, Date.parse(handoff.at));
+}
 
 export async function readTask(
   context: Context,
@@ -34,12 +55,15 @@ export async function readTask(
   const view = await viewTask(context, task);
   const judgement = await (await judgeFor(here))(context, task, measurement);
   const next = await nextStep(context, task, judgement.requirements);
+  const failed_prerequisites = await failedPrerequisites(context, task);
   if (view.brief_withheld)
     return {
       ...view,
       ...withoutBrief(judgement),
       origin: null,
       sources: [],
+      changed_sources: [],
+      failed_prerequisites,
       story: [],
       story_total: 0,
       complete: true,
@@ -55,6 +79,8 @@ export async function readTask(
     ...judgement,
     origin: await originOf(context, task.id),
     sources,
+    changed_sources: await changedSourcesOf(context, task, view),
+    failed_prerequisites,
     story: entries,
     story_total: total,
     complete,

@@ -171,9 +171,12 @@ async function apply(
   { absent, reruns }: RecheckFinding,
   clean: boolean,
 ): Promise<Rechecked> {
-  const waits_on = reruns.flatMap((rerun) =>
-    "blame" in rerun && rerun.blame?.is_own === false ? (rerun.blame.failure ?? []) : [],
+  const others = reruns.flatMap((rerun) =>
+    "blame" in rerun && rerun.blame?.is_own === false && rerun.blame.failure
+      ? { reason: rerun.blame.failure, run: rerun.run }
+      : [],
   );
+  const waits_on = others.map(({ reason }) => reason);
   const tell = (outcome: RecheckOutcome, reason: string | null, { ref, title, verdict }: Task): Rechecked => ({
     id: ref,
     title,
@@ -183,6 +186,11 @@ async function apply(
     waits_on,
   });
   if (absent !== null) return tell("not in this checkout", absent, task);
+  // The handoff's own content has none of the others' changes, so a run on it says nothing about their failures.
+  if (!clean && others.length + handoff.waits_on_failures.length > 0) {
+    const stored = others.length > 0 ? JSON.stringify(others) : null;
+    await context.db.updateTable("handoffs").set({ waits_on: stored }).where("id", "=", handoff.id).execute();
+  }
 
   const current = sinceHandoff(task, handoff);
   const moved = new Map((task.rechecks ?? []).map((entry) => [entry.requirement.name, entry]));

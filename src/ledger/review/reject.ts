@@ -1,4 +1,6 @@
 import { taskId } from "../../core/input/input-fields.ts";
+import { describeRemark } from "../../core/task/remark.ts";
+import { plural } from "../../util/text/text.ts";
 import { withdrawApprovals } from "../alterations/approvals.ts";
 import { recordEvent } from "../events/events.ts";
 import { notify } from "../notifications/notifications.ts";
@@ -11,28 +13,36 @@ import { latestHandoff } from "../tasks/handoff-record.ts";
 import { requireMayReject } from "../tasks/task-permissions.ts";
 import { loadTask, requireReason, requireStatus } from "../tasks/tasks.ts";
 import { unsettleCarriers } from "./carriers.ts";
+import { remarksField, withLineTexts } from "./remarks.ts";
 import { reopenTask } from "./reopen.ts";
-
 import { ifKey, requireKey } from "./review-key.ts";
 
 export const rejectHandoff = defineWrite({
   summary: "Reject a handoff, which reopens the task",
-  fields: () => ({ task: taskId(), reason: reason("What is wrong with it"), if_key: ifKey() }),
+  fields: () => ({ task: taskId(), reason: reason("What is wrong with it"), remarks: remarksField(), if_key: ifKey() }),
   async handler(context, input) {
     const task = await loadTask(context, input.task);
-    const why = requireReason(input.reason, `vouch reject ${task.ref}`);
+    const given = input.remarks ?? [];
+    const byRemarks = given.length > 0 ? `See ${plural(given.length, "remark")} on its lines.` : undefined;
+    const why = requireReason(input.reason ?? byRemarks, `vouch reject ${task.ref}`);
     requireStatus(task, ["review", "done"], "rejected");
     requireMayReject(context, task);
     if (input.if_key !== undefined) await requireKey(task, await judge(context, task, undefined), input.if_key);
     const handoff = await latestHandoff(context, task);
-    await saveReview(context, task, { decision: "rejected", handoff, message: why, accepted: [] });
+    const remarks = await withLineTexts(context, task, handoff, given);
+    await saveReview(context, task, { decision: "rejected", handoff, message: why, accepted: [], remarks });
     const event = await recordEvent(context, task.id, { type: "rejected", reason: why });
-    const message = `${context.caller.name} rejected ${task.ref}: ${why}`;
-    await notify(
-      context,
-      { event, about: task },
-      { to: [handoff?.by], code: "REJECTED", message, closer: `vouch start ${task.ref}` },
-    );
+    // An item holds only a few sentences, so each remark is one.
+    const messages = [
+      `${context.caller.name} rejected ${task.ref}: ${why}`,
+      ...remarks.map((remark) => `${task.ref}, ${describeRemark(remark)}`),
+    ];
+    for (const message of messages)
+      await notify(
+        context,
+        { event, about: task },
+        { to: [handoff?.by], code: "REJECTED", message, closer: `vouch start ${task.ref}` },
+      );
     const reopened = await reopenTask(context, task, event);
     const approvedSince = await withdrawApprovals(context, task.id);
     if (approvedSince !== undefined) await unsettleCarriers(context, approvedSince);

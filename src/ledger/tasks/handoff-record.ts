@@ -2,6 +2,7 @@ import { isoTime } from "../../core/input/duration.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import type { CodeLocation } from "../../core/measurement/kept-content.ts";
 import { actorKey, actorName } from "../../core/operation/caller.ts";
+import type { Remark } from "../../core/task/remark.ts";
 import type { Trail, TrailRef } from "../../core/task/trail.ts";
 import { type Caution, cautionsOfHolder, cautionsOfRuns } from "../../core/verdict/caution.ts";
 import { cautionsOfReview, type HandoffReview } from "../../core/verdict/change-review.ts";
@@ -38,6 +39,8 @@ export interface Review {
   by: string;
   own_work: boolean;
   message: string | null;
+  /** What a rejection says about single lines. */
+  remarks: Remark[];
   at: string;
 }
 
@@ -55,14 +58,16 @@ export interface Handoff extends HandoffBody {
   amended_by: string | null;
   /** Who has asked for it to be landed, until that has been tried. */
   landing_asked_by: string | null;
+  /** The failures that its last recheck met, and that are not its own. */
+  waits_on_failures: { reason: string; run: string }[];
 }
 
 export function claimsOf({ refs = [], proof, remaining = [] }: Trail) {
   return { refs, checked: proof?.checked ?? [], not_checked: proof?.not_checked ?? [], remaining };
 }
 
-export function saveHandoff({ db, caller, now }: Context, task: Task, body: HandoffBody): Promise<number> {
-  return insert(db, "handoffs", {
+export async function saveHandoff({ db, caller, now }: Context, task: Task, body: HandoffBody): Promise<number> {
+  const id = await insert(db, "handoffs", {
     task_id: task.id,
     actor: actorKey(caller),
     body: JSON.stringify(body),
@@ -70,6 +75,15 @@ export function saveHandoff({ db, caller, now }: Context, task: Task, body: Hand
     waived: body.waiver ? 1 : 0,
     cautions: cautionsOf(body, []).length,
   });
+  // Its diff has come ahead of it. Any other that still waits belongs to a handoff that was never made.
+  await db
+    .updateTable("diffs")
+    .set({ handoff_id: id })
+    .where((diff) => diff.and({ task_id: task.id, actor: actorKey(caller), content: body.code?.commit ?? "" }))
+    .where("handoff_id", "is", null)
+    .execute();
+  await db.deleteFrom("diffs").where("task_id", "=", task.id).where("handoff_id", "is", null).execute();
+  return id;
 }
 
 const cautionsOf = (body: HandoffBody, model_reviews: readonly HandoffReview[]): Caution[] => [
@@ -124,6 +138,7 @@ export async function wholeLatestHandoff(context: Context, task: Task): Promise<
     amended_by: correction?.id ?? null,
     review: review ? viewReview(review) : null,
     landing_asked_by: row.landing_asker,
+    waits_on_failures: JSON.parse(row.waits_on ?? "[]"),
   };
 }
 
@@ -134,6 +149,13 @@ async function modelReviewsOf(task: Task, opinions: Pick<Row<"opinions">, "model
   return opinions.map((opinion) => handoffReviewOf(task, opinion));
 }
 
-function viewReview({ decision, actor, own_work, note, at }: Row<"reviews">): Review {
-  return { decision, by: actorName(actor), own_work: own_work === 1, message: note, at: isoTime(at) };
+function viewReview({ decision, actor, own_work, note, remarks, at }: Row<"reviews">): Review {
+  return {
+    decision,
+    by: actorName(actor),
+    own_work: own_work === 1,
+    message: note,
+    remarks: JSON.parse(remarks ?? "[]"),
+    at: isoTime(at),
+  };
 }

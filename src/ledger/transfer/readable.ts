@@ -96,6 +96,7 @@ export async function readableParts(context: Context): Promise<{ [T in Table]: R
     run_logs: { where: sql`exists (select 1 from runs where runs.id = run_id and ${isReadableRun})` },
     watched_paths: { where: all(sql`task_id is not null`, onTask("task_id")) },
     handoffs: ofTask,
+    diffs: ofTask,
     reviews: ofTask,
     alterations: { where: all(onTask("task_id"), inSpace("space")) },
     // One that was given on a branch belongs to no space.

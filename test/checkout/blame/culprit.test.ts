@@ -26,6 +26,7 @@ test("names the commit and its task, regresses it and the test's owner, and lets
     verdict: "verified",
     waits_on: [`round works broke in ${broken.slice(0, 7)}`],
   });
+  expect(await box.vouch("show", "T-3")).toMatch(/Waits on a failure\n.* is not its own: round works broke in/);
   expect((await box.run("recheck")).stdout).toContain(
     `round works broke in ${broken.slice(0, 7)} (T-4). T-4, T-1 regressed; 2 hold.`,
   );

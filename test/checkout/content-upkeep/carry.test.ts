@@ -96,7 +96,7 @@ test("erasing a file reaches every version, in packs and backups, and changes no
   const holders = () => box.sh("grep -rlE '(first|second)-person' .git/vouch/backups || true");
 
   const dry = await box.json("erase", "file:src/people.csv", "--dry-run");
-  expect([dry.rows, codesOf(dry)]).toEqual([{ versions: 2 }, ["BACKUPS_ERASED", "STILL_IN_CHECKOUT"]]);
+  expect([dry.rows, codesOf(dry)]).toEqual([{ versions: 2, diffs: 2 }, ["BACKUPS_ERASED", "STILL_IN_CHECKOUT"]]);
   expect(keptBytes(box) + holders()).toMatch(/second-person.*\.jsonl/s);
   expectRefusal(await box.run("erase", "file:src/people.csv", "--as", "agent-1"), /Only a person/);
   expectRefusal(await box.run("erase", "file:src/absent"), /No version/);

@@ -90,6 +90,18 @@ async function diffThroughServer(paths) {
   return holder.call("diff_task", { task: "T-1", full: true });
 }
 
+/** What a server has of a handoff that added these files. */
+async function diffBrought(files) {
+  const shop = await withTask();
+  const server = await serve(shop);
+  const token = await server.token("builder");
+  const holder = server.inCheckout(token);
+  await holder.start("T-1");
+  for (const [path, content] of files) shop.box.write(path, content);
+  const { code } = (await holder.done("T-1")).handoff;
+  return { code, ...(await server.overHttp(token).call("handoff_diff", { task: "T-1" })) };
+}
+
 export const CHECKS = [
   [
     "`vouch.toml`, an `@file`, standard input",
@@ -200,6 +212,45 @@ export const CHECKS = [
       const each = JSON.stringify({ path: items[0].path, before: null, after: text(40) }).length + 1;
       expect([total, items.length]).toEqual([30_000, Math.floor(limit / each)]);
     }),
+  ],
+  [
+    "Files in the diff that a handoff brings",
+    "3,000; `vouch diff` shows the rest",
+    "diffFiles",
+    slow(async (limit) => {
+      const { files, code } = await diffBrought(many(limit + 1).map((name) => [name, "a\n"]));
+      expect([files.length, code.changes_total, code.added]).toEqual([limit, limit + 1, undefined]);
+    }),
+  ],
+  [
+    "That diff",
+    "4 MiB, as JSON; the largest files are cut first, and say so",
+    "diffBytes",
+    slow(async (limit) => {
+      const big = ["a", "b", "c"].map((name) => [name, lines(1.5 * MIB, name)]);
+      const { files, code } = await diffBrought([...big, ["d", "small\n"]]);
+      expect(files.map(({ cut }) => cut > 0)).toEqual([false, false, true, false]);
+      expect(code.added).toBe((3 * 1.5 * MIB) / 64 + 1);
+      expect(Math.floor((limit - JSON.stringify(files).length) / 100)).toBe(0);
+    }),
+  ],
+  [
+    "Remarks on lines in one rejection",
+    "50, each of up to 2,000 characters",
+    "remarks",
+    onInput(
+      async ({ dev }, size) => {
+        const remarks = many(size, (index) => ({ path: "a", line: index + 1, message: text(2000) }));
+        return (await dev.call("reject_handoff", { task: "T-1", remarks })).handoff.review.remarks.length;
+      },
+      {
+        async open() {
+          const shop = await withTask();
+          await shop.dev.done("T-1");
+          return shop;
+        },
+      },
+    ),
   ],
   [
     "Manifests kept, to name changed files",

@@ -56,6 +56,7 @@ export async function fillEveryTable(ledger, { worker = "agent-1", text = () => 
   await dev.set(`clearance.${worker}`, "internal");
   await dev.set("budget.monthly", "1");
   await agent.start("T-2");
+  ledger.box.write("src/price.js", "export const price = 2;\n");
   await agent.run();
   await agent.done("T-2", { handoff_notes: text(), trail: { what: text() } });
   await dev.call("approve_work", { task: "T-2" });

@@ -7,6 +7,7 @@ import type { Handoff } from "../../../ledger/tasks/handoff-record.ts";
 import { indented } from "../../../util/text/escape.ts";
 import { countFitting, joined, someOf } from "../../../util/text/text.ts";
 import { originText } from "../../../wording/origin-text.ts";
+import { changedSourceText, waitingTexts } from "../../../wording/task-warnings.ts";
 import { landedText, readersOf, termRows } from "../../../wording/wording.ts";
 import {
   columns,
@@ -21,7 +22,7 @@ import {
 import { basisLines, requirementLines } from "../proof/render.ts";
 import { cautionLines } from "../proof/render-cautions.ts";
 import { workLines } from "../proof/render-findings.ts";
-import { refusalLines } from "../proof/render-refusal.ts";
+import { refusalLines, remarkLines } from "../proof/render-refusal.ts";
 import { storyLines } from "./render-story.ts";
 
 const TASK_TEXT = 1500;
@@ -75,6 +76,16 @@ export function renderTask(task: TaskStory, screen: Screen): Rendering {
       screen,
     ),
     ...(task.description ? ["", ...indented(shorten(task.description, TASK_TEXT, screen))] : []),
+    ...section(
+      "Waits on a failure",
+      waitingTexts(task).flatMap((text) => indented(text)),
+      screen,
+    ),
+    ...section(
+      "Changed sources",
+      task.changed_sources.slice(0, full ? undefined : 10).map((source) => `  ${changedSourceText(source)}`),
+      screen,
+    ),
     ...section("Sent back", task.landing_refusal ? refusalLines(task.landing_refusal, screen) : [], screen),
     ...section(`Other fields (${fields.length})`, facts(full ? fields : fields.slice(0, 10), screen), screen),
     ...section(
@@ -106,7 +117,7 @@ export function renderTask(task: TaskStory, screen: Screen): Rendering {
   const isCut =
     !task.complete ||
     fitting < story.length ||
-    Math.max(subtasks.length, fields.length) > 10 ||
+    Math.max(subtasks.length, fields.length, task.changed_sources.length) > 10 ||
     lines.some((line) => line.includes("…"));
   return { lines, more: !full && isCut ? `All of it: vouch show ${task.id} --full` : undefined, next: task.next };
 }
@@ -159,5 +170,6 @@ function handoffLines(handoff: Handoff, task: string, screen: Screen): string[] 
       ],
       screen,
     ),
+    ...remarkLines(review?.remarks ?? [], task, 2500, screen),
   ];
 }

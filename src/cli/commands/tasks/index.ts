@@ -1,9 +1,21 @@
 // Commands that file, list, claim, hand off and review tasks.
 
+import { VouchError } from "../../../core/errors/errors.ts";
 import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
 import { MENTION, PAGING, REASON, RESTRICTION, SPACE } from "../../command-spec/shared-flags.ts";
 import { renderChange, renderDone, renderStarted } from "./render.ts";
 import { renderList, renderReady } from "./render-lists.ts";
+
+const REMARK = {
+  field: "remarks",
+  help: "A remark on a line, as PATH:LINE: TEXT. For a line that was removed, write its old number as -LINE",
+  read(value: string) {
+    const [, path, minus, line, message] = /^(.+?):(-?)(\d+):(.*)$/s.exec(value) ?? [];
+    if (path !== undefined) return { path, line: Number(line), side: minus ? "old" : "new", message };
+    const hint = 'For example: --remark "src/price.js:12: This rounds the wrong way"';
+    throw new VouchError("invalid_input", "A remark begins with its file and line.", hint);
+  },
+} as const;
 
 /** Reads "db::open op=add state=draft". */
 function contractFlag(side: "provides" | "consumes") {
@@ -187,7 +199,7 @@ export const COMMANDS: Record<string, AnyCommand> = {
     usage: "ID --reason TEXT",
     example: 'vouch reject T-1 --reason "It rounds the wrong way"',
     args: ["task"],
-    flags: REASON,
+    flags: { ...REASON, "--remark REMARK": REMARK, "--if-key KEY": "if_key" },
     render: renderChange("rejected and reopened"),
   }),
 };

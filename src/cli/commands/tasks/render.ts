@@ -10,7 +10,7 @@ import { facts, paintVerdict, type Rendering, type Screen, shorten } from "../..
 import { requirementLines } from "../proof/render.ts";
 import { cautionLines } from "../proof/render-cautions.ts";
 import { workLines } from "../proof/render-findings.ts";
-import { refusalLines } from "../proof/render-refusal.ts";
+import { refusalLines, remarkLines } from "../proof/render-refusal.ts";
 
 function headline(task: TaskView, verb: string, screen: Screen): string {
   return `${screen.paint("bold", task.id)} ${verb}: ${shorten(task.title, 200, screen)}`;
@@ -55,6 +55,7 @@ export function renderStarted(task: TaskView, screen: Screen): Rendering {
       ...task.reviews.map((review) => `  Review: ${review}`),
       ...task.criteria.map((criterion) => `  Accept: ${criterion}`),
       ...(rejection ? [`  Rejected before by ${rejection.by}: ${rejection.message}`] : []),
+      ...(rejection ? remarkLines(rejection.remarks, task.id, 3500, screen) : []),
       ...(task.landing_refusal ? refusalLines(task.landing_refusal, screen) : []),
     ],
     next: `do the work, then ${task.checks.some((name) => name !== WORK_CHECK) ? "vouch run" : task.checks.length > 0 ? `vouch work ${task.id}` : 'vouch done -m "…"'}`,

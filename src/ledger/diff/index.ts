@@ -1,0 +1,10 @@
+// The diff that a handoff brings, and what its runs found on those lines.
+
+export const httpOperations = {
+  handoff_diff: async () => (await import("./stored-diff.ts")).handoffDiff,
+  handoff_findings: async () => (await import("./findings.ts")).handoffFindings,
+};
+
+export const internalOperations = {
+  store_diff: async () => (await import("./stored-diff.ts")).storeDiff,
+};
