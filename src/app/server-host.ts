@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { projectFacts } from "../checkout/facts/project-checks.ts";
 import { inboxOperations } from "../checkout/inbox/index.ts";
 import { listen } from "../checkout/inbox/listen.ts";
 import { projectSpace } from "../checkout/project/project-space.ts";
@@ -30,7 +31,7 @@ import { loadOperations, type OperationName } from "./operations.ts";
 import { localLocation, resolveFolder, type VouchOptions } from "./workspaces.ts";
 
 // Opens Vouch for a team's server. The server reads no user's path and runs no command. It uses its own checkout only
-// to find the ledger.
+// to find the ledger, and the names of the project's checks.
 
 export type { Credentials };
 
@@ -100,7 +101,11 @@ export async function openHost(options: VouchOptions): Promise<Host> {
         { checkout, space: await projectSpace(checkout), reported: undefined },
         person,
       );
-      return { code: await link(operator), operator };
+      // A broken vouch.toml must not keep the board from opening. A shared database may be served from any folder, so
+      // a folder without checks says nothing about its project.
+      const project = await projectFacts({ checkout }).catch(() => undefined);
+      const isOwnProject = "file" in location || Boolean(project?.declared.length);
+      return { code: await link(operator, isOwnProject ? project : undefined), operator };
     },
   };
 }

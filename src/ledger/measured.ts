@@ -61,6 +61,7 @@ type MeasuredSchemas = {
 };
 
 const measuredSchemas = (measurement: z.ZodMiniType<Measurement>): MeasuredSchemas => ({
+  establish_ledger: projectChecksSchema,
   create_task: projectChecksSchema,
   update_task: projectChecksSchema,
   move_to_definition: projectChecksSchema,

@@ -1,6 +1,7 @@
 // The path of a call that comes through a server, with a token.
 
 import { VouchError } from "../core/errors/errors.ts";
+import type { ProjectChecks } from "../core/measurement/task-facts.ts";
 import type { Caller } from "../core/operation/caller.ts";
 import type { Reply } from "../core/operation/operation.ts";
 import type { CheckoutCall } from "../core/operation/protocol.ts";
@@ -25,7 +26,7 @@ export interface ServedLedger {
   /** Refuses bad credentials as a call would, and writes nothing. */
   authenticate(credentials: Credentials): Promise<void>;
   /** The code for one sign-in as `operator`, who has reached the ledger directly. */
-  link(operator: Caller): Promise<string>;
+  link(operator: Caller, project?: ProjectChecks): Promise<string>;
   signIn(secret: string): Promise<{ secret: string; expires_at: number }>;
   signOut(secret: string): Promise<void>;
   /** Reads the ledger's id anew each time, so it also shows that the ledger can be reached. */
@@ -78,9 +79,9 @@ export async function openServedLedger(options: LedgerOptions): Promise<ServedLe
       within("read", async (moment) => {
         await findToken(moment, credentials, ["api", "browser"]);
       }),
-    async link(operator) {
+    async link(operator, project) {
       const own = ledger.as(operator);
-      await own.call("establish_ledger", {});
+      await own.call("establish_ledger", {}, { measured: project });
       const identity = await own.call("identify", {});
       return within("write", (moment) => issueLink(moment, identity));
     },

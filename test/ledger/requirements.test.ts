@@ -32,7 +32,7 @@ test("no two kinds share a field of the plan or of the measurement", async () =>
 });
 
 test("a task that asks for nothing has no kind", () => {
-  expect(kindsOf({ checks: null, regression: 0, reviews: [], criteria: [], terms: null })).toEqual([]);
+  expect(kindsOf({ checks: [], regression: 0, reviews: [], criteria: [], terms: null })).toEqual([]);
 });
 
 describe.each(NAMES)("%s", (kind) => {

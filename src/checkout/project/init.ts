@@ -7,6 +7,7 @@ import { readText } from "../../system/files/files.ts";
 import { someOf } from "../../util/text/text.ts";
 import { type Checkout, markPlainFolder, PROJECT_FILE } from "../repository/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { declaredChecks } from "./declaration.ts";
 import { commandLineOf, detectChecksIn, folderOnDisk, tableOf } from "./detect-checks.ts";
 import { parseProject } from "./project.ts";
 
@@ -35,13 +36,15 @@ export async function initProject(workspace: Workspace, checkout: Checkout, pres
   // A check that cannot start would keep every task from being verified.
   const undeclared = found.filter(({ missing }) => missing.length === 0);
 
-  markPlainFolder(checkout);
-  const { owner, settings } = await workspace.ledger.call("establish_ledger", { preset });
-
   // A file that declares a check is left alone, since the user may have removed the others on purpose.
   const written = existing === undefined || (declared.length === 0 && undeclared.length > 0);
   const source = written ? `${existing ?? HEADER}${undeclared.map(tableOf).join("") || EXAMPLE}` : existing;
-  const { checks } = parseProject(source);
+  const project = parseProject(source);
+  const { checks } = project;
+
+  markPlainFolder(checkout);
+  const measured = { declared: declaredChecks(project) };
+  const { owner, settings } = await workspace.ledger.call("establish_ledger", { preset }, { measured });
   if (written) writeAtomically(file, source);
 
   const notices: Notice[] = (written ? [] : undeclared).map((check) => ({

@@ -1,6 +1,6 @@
 // The vocabulary of tasks: statuses, priorities, trails, definitions and contracts.
 
-import { quoted } from "../../util/text/text.ts";
+import { joined, quoted, someOf } from "../../util/text/text.ts";
 import { VouchError } from "../errors/errors.ts";
 
 export const TASK_STATUSES = ["triage", "todo", "doing", "blocked", "review", "done", "failed", "cancelled"] as const;
@@ -49,3 +49,17 @@ export const commandOfSupplied = (name: string): string => `vouch run ${RUN_FLAG
 export const LANDING_METHODS = ["merge", "squash", "rebase"] as const;
 
 export type LandingMethod = (typeof LANDING_METHODS)[number];
+
+export interface Wait {
+  /** Those of the tasks that it comes after which are not done. */
+  waits_on: string[];
+  /** Whether it also waits on one in a space that the reader may not enter. */
+  waits_on_hidden: boolean;
+}
+
+/** Completes "it waits on …". It is empty for a task that waits on nothing. */
+export function describeWait({ waits_on, waits_on_hidden }: Wait): string {
+  return joined([someOf(waits_on), waits_on_hidden && HIDDEN_TASK], " and ");
+}
+
+export const HIDDEN_TASK = "a task in a space that you cannot see";

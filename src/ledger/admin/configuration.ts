@@ -2,16 +2,27 @@ import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { described, filled, optional, text } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
+import type { ProjectChecks } from "../../core/measurement/task-facts.ts";
 import { CLASSIFICATIONS } from "../../core/task/entry-kinds.ts";
 import { quoted } from "../../util/text/text.ts";
 import { clearLabels } from "../access/label.ts";
-import { isOwner, requireOwner } from "../access/permissions.ts";
+import { isOwner, isPerson, requireOwner } from "../access/permissions.ts";
 import { groupAudience, mayEnter, readerNamed } from "../access/reader.ts";
+import { isWritable } from "../access/write-access.ts";
 import { type Context, defineOperation } from "../context/context.ts";
-import { PRESETS, SETTINGS, type SettingKey, saveSetting, settingNamed } from "../context/settings.ts";
+import {
+  DEFAULT_SPACE,
+  isProjectChecksKey,
+  PRESETS,
+  SETTINGS,
+  type SettingKey,
+  saveSetting,
+  settingNamed,
+} from "../context/settings.ts";
 import { recordEvent } from "../events/events.ts";
 import { knownSpace } from "../membership/membership.ts";
 import { defineWrite } from "../reports/define-write.ts";
+import { learnChecks } from "../tasks/project-checks.ts";
 
 export interface SettingView {
   key: string;
@@ -52,7 +63,7 @@ export const getConfig = defineOperation({
   async handler(context, input) {
     if (input.key !== undefined) return viewSetting(context, input.key);
     const named = Object.keys(context.settings).filter(
-      (key) => !Object.hasOwn(SETTINGS, key) && isKnownTo(context, key),
+      (key) => !Object.hasOwn(SETTINGS, key) && !isProjectChecksKey(key) && isKnownTo(context, key),
     );
     const items = [...Object.keys(SETTINGS), ...named.sort()].map((key) => viewSetting(context, key));
     return { total: items.length, complete: true, items, more: null };
@@ -89,7 +100,9 @@ export const establishLedger = defineOperation({
   summary: "Make sure that the ledger exists, can be written and has an owner",
   effect: "write",
   input: () => z.strictObject({ preset: z.optional(z.enum(["fleet"])) }),
-  async handler(context, { preset }) {
+  async handler(context, { preset }, project: ProjectChecks | undefined) {
+    const space = context.caller.space ?? DEFAULT_SPACE;
+    if (isWritable(context, space)) await learnChecks(context, space, project, { mayErase: isPerson(context) });
     const settings = preset ? PRESETS[preset] : {};
     for (const [key, value] of Object.entries(settings)) await changeSetting(context, key, value);
     return { owner: context.settings.owner, settings };

@@ -6,6 +6,8 @@ import { CLASSIFICATIONS } from "../../core/task/entry-kinds.ts";
 import type { Db } from "../../store/store.ts";
 import { didYouMean, quoted, unique } from "../../util/text/text.ts";
 
+export const DEFAULT_SPACE = "main";
+
 export interface Setting<Value> {
   summary: string;
   initial: Value;
@@ -113,7 +115,18 @@ const FAMILY_KEY = /^(groups|clearance|grants\.tools|results\.tool|budget\.month
 
 type ValuesOf<Table extends Record<string, Setting<unknown>>> = { [Key in keyof Table]: Table[Key]["initial"] };
 
-export type Settings = ValuesOf<typeof SETTINGS> & {
+const PROJECT_CHECKS = "project.checks.";
+
+/** The names of the checks that a space's checkouts declare are kept beside the settings, since every call loads those. */
+export const projectChecksKey = (space: string) => `${PROJECT_CHECKS}${space}` as const;
+
+export const isProjectChecksKey = (key: string): boolean => key.startsWith(PROJECT_CHECKS);
+
+/** Undefined until a checkout has reported them. A space that no checkout has worked in takes the default space's. */
+export const knownChecks = (settings: Settings, space: string): string[] | undefined =>
+  settings[projectChecksKey(space)] ?? settings[projectChecksKey(DEFAULT_SPACE)];
+
+export type Settings = ValuesOf<typeof SETTINGS> & { [Key in ReturnType<typeof projectChecksKey>]?: string[] } & {
   [Family in keyof typeof FAMILIES as `${Family}.${string}`]: ValuesOf<typeof FAMILIES>[Family] | undefined;
 };
 

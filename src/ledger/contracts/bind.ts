@@ -17,7 +17,7 @@ import { verdictBeforeProof } from "../requirements/index.ts";
 import { chooseMode } from "../sessions/session-mode.ts";
 import { saveTask } from "../task-updates/task-updates.ts";
 import { heldTasks, namedOrHeldTask, requireClaim } from "../tasks/claims.ts";
-import { defaultChecks, withPins } from "../tasks/pinned-checks.ts";
+import { checksIn, defaultChecks, withPins } from "../tasks/pinned-checks.ts";
 import { commandChecks, requireStatus, type Task } from "../tasks/tasks.ts";
 
 const contractFields = () => ({
@@ -66,7 +66,11 @@ async function bind(context: Context, asked: Asked, task: Task | null, facts: Co
   const { db, caller, session, now } = context;
   const { operation = "code", targets = [] } = asked;
   const project = { declared: facts.declared ?? [] };
-  const named = unique([...(task?.checks ?? []), ...REQUIRED_CHECKS[operation], ...(asked.checks ?? [])]);
+  const named = unique([
+    ...((task && checksIn(task, facts.declared && project)) ?? []),
+    ...REQUIRED_CHECKS[operation],
+    ...(asked.checks ?? []),
+  ]);
   const checks = named.length > 0 ? named : (defaultChecks(project) ?? [VERIFICATION_CHECK]);
   if (checks.length > LIMITS.checks)
     throw new VouchError("too_many", `That would make over ${LIMITS.checks} checks.`, "Name fewer of them.");

@@ -7,8 +7,6 @@ import { didYouMean, quoted } from "../../util/text/text.ts";
 import { visibleSpaces } from "../access/visibility.ts";
 import type { Context } from "../context/context.ts";
 
-export const DEFAULT_SPACE = "main";
-
 /** The space of a session's entry, since a session can be in many. */
 export const NO_SPACE = "";
 

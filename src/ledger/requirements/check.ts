@@ -8,7 +8,7 @@ import { type ProofTarget, taskFlag } from "../evidence/evidence.ts";
 import { outstandingCommands, type Run, runsOf } from "../evidence/runs.ts";
 import { type WatchedPath, watchedPaths } from "../evidence/watched-paths.ts";
 import { hasPinnedCommand, requiredChecks } from "../tasks/tasks.ts";
-import { startStep } from "./builders.ts";
+import { requirementNamed, startStep } from "./builders.ts";
 import { judgePaths } from "./check-paths.ts";
 import { judgeCheck } from "./check-runs.ts";
 import type { RequirementKind } from "./interface.ts";
@@ -89,10 +89,19 @@ export const kind: RequirementKind<Plan, unknown, Stored> = {
       // A check that has both runs and paths needs both.
       return byPaths && (byPaths.state !== "passed" || runs.length === 0) ? byPaths : byRuns(name, runs);
     });
+    if (target.checks === null) required.unshift(unknownChecks(target));
     const optional = optionalMutants(target, stored.runs);
     return optional.length > 0 ? withFindingsOf(byRuns(MUTATION_CHECK, optional), required) : required;
   },
 };
+
+/** Stands for the project's checks until the ledger knows them, so that the task is not verified without them. */
+const unknownChecks = (target: ProofTarget) =>
+  requirementNamed("check", "the project's checks").is(
+    "missing",
+    "not known until a task is started, or vouch init is run, in a checkout",
+    startStep(target),
+  );
 
 function planCheck(target: ProofTarget, name: string, runs: readonly Run[]): PlannedCheck {
   const last = runs.at(-1);

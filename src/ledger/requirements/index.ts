@@ -22,7 +22,7 @@ interface Registration {
 /** A task's requirements are listed in this order. */
 export const REQUIREMENT_KINDS = {
   check: {
-    appliesTo: (task) => requiredChecks(task).length > 0,
+    appliesTo: (task) => task.checks === null || requiredChecks(task).length > 0,
     emptyPlan: { checks: [], paths: [] },
     load: () => import("./check.ts"),
   },

@@ -8,9 +8,10 @@ import { UNRESTRICTED } from "../access/restriction.ts";
 import { writesEverywhere } from "../access/write-access.ts";
 import type { Context, Session } from "../context/context.ts";
 import { callersSessions, sessionKeyOf } from "../context/session-key.ts";
+import { DEFAULT_SPACE } from "../context/settings.ts";
 import { addEntry } from "../entries/entries.ts";
 import { indexEntry } from "../entries/indexing.ts";
-import { DEFAULT_SPACE, ensureSpace, knownSpace, NO_SPACE, saveMembership } from "../membership/membership.ts";
+import { ensureSpace, knownSpace, NO_SPACE, saveMembership } from "../membership/membership.ts";
 
 type Sessionless = Omit<Context, "session">;
 

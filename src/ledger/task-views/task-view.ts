@@ -2,7 +2,7 @@ import { isoTime } from "../../core/input/duration.ts";
 import { taskRef } from "../../core/input/refs.ts";
 import type { Landing, LandingRefusal } from "../../core/measurement/landing-facts.ts";
 import { actorName } from "../../core/operation/caller.ts";
-import type { TaskStatus } from "../../core/task/task.ts";
+import type { TaskStatus, Wait } from "../../core/task/task.ts";
 import { linksIn } from "../../core/task/trail.ts";
 import type { Verdict } from "../../core/verdict/verdict.ts";
 import { grouped } from "../../util/text/text.ts";
@@ -14,13 +14,13 @@ import { leaseOf } from "../context/settings.ts";
 import { discloseDefinition } from "../definitions/definitions.ts";
 import { whyNotAdmitted } from "../definitions/triage.ts";
 import { type ContractItem, contractsOf } from "../tasks/contract-items.ts";
-import { dependentsOf, type Prerequisite, prerequisitesOf, unfinished } from "../tasks/dependencies.ts";
+import { dependentsOf, type Prerequisite, prerequisitesOf, waitOf } from "../tasks/dependencies.ts";
 import { type Handoff, latestHandoff } from "../tasks/handoff-record.ts";
 import { isBriefWithheld } from "../tasks/policies.ts";
 import { isRegressed, type Task, type TaskTerms, withClaims } from "../tasks/tasks.ts";
 
 /** A task as lists show it. */
-export interface TaskSummary {
+export interface TaskSummary extends Wait {
   id: string;
   title: string;
   status: TaskStatus;
@@ -31,8 +31,6 @@ export interface TaskSummary {
   /** For work in progress this is the last one reported; `status` and `show` measure it anew. */
   verdict: Verdict;
   after: string[];
-  /** Those of `after` that are not done. */
-  waits_on: string[];
 }
 
 export interface TaskView extends TaskSummary, AccessView {
@@ -46,6 +44,8 @@ export interface TaskView extends TaskSummary, AccessView {
   co_claimants: string[];
   lease_ends_at: string | null;
   checks: string[];
+  /** False while it takes the project's checks, and the ledger does not know which those are. */
+  checks_known: boolean;
   /** Gates that a note must pass, each as GATE:PATH. */
   reviews: string[];
   criteria: string[];
@@ -100,7 +100,7 @@ function summaryOf(
     holder: task.holders[0]?.name ?? null,
     verdict: task.verdict,
     after: prerequisites.map(({ after_id }) => taskRef(after_id)),
-    waits_on: unfinished(prerequisites),
+    ...waitOf(task, prerequisites),
   };
 }
 
@@ -147,6 +147,7 @@ export async function viewWholeTask(
     co_claimants: others.map(({ name }) => name),
     lease_ends_at: holder ? isoTime(holder.renewed_at + leaseOf(context.settings)) : null,
     checks: task.checks ?? [],
+    checks_known: task.checks !== null,
     reviews: task.reviews,
     criteria: task.criteria,
     definition: task.definition,

@@ -1,7 +1,7 @@
 import { type Expression, type ExpressionBuilder, type SqlBool, sql } from "kysely";
 import { VouchError } from "../../core/errors/errors.ts";
 import { taskRef } from "../../core/input/refs.ts";
-import type { TaskStatus } from "../../core/task/task.ts";
+import type { TaskStatus, Wait } from "../../core/task/task.ts";
 import type { Tables } from "../../store/schema.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import type { Context } from "../context/context.ts";
@@ -29,6 +29,12 @@ export async function prerequisitesOf(context: Context, ids: readonly number[]):
 
 export function unfinished(prerequisites: readonly Prerequisite[]): string[] {
   return prerequisites.filter(({ status }) => status !== "done").map(({ after_id }) => taskRef(after_id));
+}
+
+/** `prerequisites` are those that the reader may see, while `waiting` counts all that are unfinished. */
+export function waitOf({ waiting }: Task, prerequisites: readonly Prerequisite[]): Wait {
+  const waits_on = unfinished(prerequisites);
+  return { waits_on, waits_on_hidden: waiting > waits_on.length };
 }
 
 export function dependentsOf(context: Context, task: Task) {

@@ -1,6 +1,4 @@
 import type { ProjectChecks } from "../../core/measurement/task-facts.ts";
-import { didYouMean } from "../../util/text/text.ts";
-import type { Context } from "../context/context.ts";
 import { commandChecks, type PinnedCheck, type Task } from "./tasks.ts";
 
 /** The checks of a task that named none. Null while the project is not known to have any. */
@@ -26,11 +24,8 @@ export function withPins(
   return [...pins.values()];
 }
 
-export function noteUndeclared(context: Context, checks: readonly string[], project: ProjectChecks | undefined): void {
-  const declared = project?.declared.map(({ name }) => name);
-  for (const check of commandChecks(checks)) {
-    if (!declared || declared.includes(check)) continue;
-    const advice = didYouMean(check, declared, `Its holder will supply one: vouch run ${check} -- COMMAND`);
-    context.tell("UNDECLARED_CHECK", `vouch.toml has no command for the check "${check}". ${advice}`);
-  }
+/** The task's checks, where the caller's checkout may know the project's better than the ledger does. */
+export function checksIn(task: Task, project: ProjectChecks | undefined): string[] | null {
+  if (!task.takes_project_checks || !project) return task.checks;
+  return defaultChecks(project) ?? task.checks ?? [];
 }

@@ -7,14 +7,14 @@ import type { Baseline } from "../../core/measurement/kept-content.ts";
 import type { Landing, LandingRefusal } from "../../core/measurement/landing-facts.ts";
 import type { Place } from "../../core/measurement/measurement.ts";
 import type { DefinitionTerms } from "../../core/task/definition.ts";
-import { MUTATION_CHECK, REGRESSION_CHECK, type TaskStatus, WORK_CHECK } from "../../core/task/task.ts";
+import { isHandedOff, MUTATION_CHECK, REGRESSION_CHECK, type TaskStatus, WORK_CHECK } from "../../core/task/task.ts";
 import type { Declaration } from "../../core/verdict/declaration.ts";
 import type { Requirement } from "../../core/verdict/verdict.ts";
 import type { Tables } from "../../store/schema.ts";
 import type { Row } from "../../store/store.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import type { Context } from "../context/context.ts";
-import { leaseOf } from "../context/settings.ts";
+import { knownChecks, leaseOf } from "../context/settings.ts";
 import { notFound } from "../entries/entries.ts";
 import { findOldId } from "./origin.ts";
 
@@ -33,6 +33,7 @@ export interface ReportedStatus {
 }
 
 interface JsonFields {
+  /** Null while it takes the project's checks, and the ledger does not know which those are. */
   checks: string[] | null;
   reviews: string[];
   criteria: string[];
@@ -61,6 +62,8 @@ const JSON_FIELDS = [
 
 export interface Task extends Omit<Row<"tasks">, keyof JsonFields>, JsonFields {
   ref: string;
+  /** Whether it named no checks, and no checkout has given it the project's yet. `checks` then has those last known. */
+  takes_project_checks: boolean;
   /** Claims that nobody has ended, oldest first. Some may have lapsed. */
   claims: Claim[];
   /** Those of the claims that are within their lease. */
@@ -125,7 +128,17 @@ export function toTask(context: Context, row: Row<"tasks">, claims: Claim[]): Ta
   const holders = claims.filter((claim) => claim.renewed_at > leaseCutoff(context));
   const status = row.status === "doing" && holders.length === 0 ? "todo" : row.status;
   const parsed = Object.fromEntries(JSON_FIELDS.map((field) => [field, JSON.parse(row[field] ?? "null")]));
-  return { ...row, ...(parsed as unknown as JsonFields), ref: taskRef(row.id), status, claims, holders };
+  const fields = parsed as unknown as JsonFields;
+  const checks = fields.checks ?? projectChecksFor(context, row);
+  const takes_project_checks = row.checks === null;
+  return { ...row, ...fields, checks, takes_project_checks, ref: taskRef(row.id), status, claims, holders };
+}
+
+function projectChecksFor({ settings }: Context, { status, space, baseline }: Row<"tasks">): string[] | null {
+  // A handoff keeps the checks that it was judged by.
+  if (isHandedOff(status)) return [];
+  // A checkout that had declared any would have given them to the task when it took the baseline.
+  return knownChecks(settings, space) ?? (baseline === null ? null : []);
 }
 
 /** An imported task can also be named by its old id, unless that is also the id of a task here. */

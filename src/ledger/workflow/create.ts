@@ -6,6 +6,7 @@ import { DEFAULT_PRIORITY, parsePriority } from "../../core/task/task.ts";
 import { insertWhole } from "../../store/store.ts";
 import { unique } from "../../util/text/text.ts";
 import { restrictionOf, UNRESTRICTED } from "../access/restriction.ts";
+import { knownChecks } from "../context/settings.ts";
 import { boundAtFiling } from "../definitions/binding.ts";
 import { askToAdmit, objectionTo } from "../definitions/triage.ts";
 import { addEntry } from "../entries/entries.ts";
@@ -22,7 +23,8 @@ import { viewWholeTask } from "../task-views/task-view.ts";
 import { addLabels, title } from "../tasks/common-fields.ts";
 import { saveContracts } from "../tasks/contract-items.ts";
 import { addDependency } from "../tasks/dependencies.ts";
-import { defaultChecks, noteUndeclared, withPins } from "../tasks/pinned-checks.ts";
+import { defaultChecks, withPins } from "../tasks/pinned-checks.ts";
+import { examineCheckNames, learnChecks } from "../tasks/project-checks.ts";
 import { loadTask, toTask } from "../tasks/tasks.ts";
 import { taskFields } from "./task-fields.ts";
 
@@ -51,7 +53,9 @@ export const createTask = defineWrite({
     } as const;
     const defined = await boundAtFiling(context, draft, input.definition, parent);
     const { definition, terms, reviews, criteria, regression, mutation, audience, level } = defined;
-    // Where the project declares none yet, the first start settles which checks the task takes.
+    await learnChecks(context, space, project);
+    examineCheckNames(context, space, (project ? defined.checks : draft.checks) ?? [], project);
+    // Without a checkout that declares some, the first start in one settles which checks the task takes.
     const checks = defined.checks ?? defaultChecks(project);
     const isAdmitted = !input.triage && (await objectionTo(context, defined)) === null;
 
@@ -76,7 +80,14 @@ export const createTask = defineWrite({
       pins: JSON.stringify(withPins({ pins: [], started_at: null }, checks, project)),
       regression,
       mutation,
-      verdict: verdictBeforeProof({ checks, reviews, criteria, regression, mutation, terms }),
+      verdict: verdictBeforeProof({
+        checks: checks ?? knownChecks(context.settings, space) ?? null,
+        reviews,
+        criteria,
+        regression,
+        mutation,
+        terms,
+      }),
       revision: 1,
       created_at: context.now,
       updated_at: context.now,
@@ -105,7 +116,6 @@ export const createTask = defineWrite({
       await scheduleAfterAssignment(context, task);
       await tellAssignee(context, task, assignee, event);
     }
-    noteUndeclared(context, defined.checks ?? [], project);
     return viewWholeTask(context, task, { isNew: true, isBare: names.length + after.length === 0 });
   },
 });

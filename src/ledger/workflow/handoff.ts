@@ -4,7 +4,7 @@ import { filled, line, optional } from "../../core/input/input-fields.ts";
 import { taskRef } from "../../core/input/refs.ts";
 import type { CodeLocation } from "../../core/measurement/kept-content.ts";
 import { isWorker } from "../../core/task/definition.ts";
-import { OPEN_STATUSES } from "../../core/task/task.ts";
+import { describeWait, OPEN_STATUSES } from "../../core/task/task.ts";
 import type { Trail } from "../../core/task/trail.ts";
 import { awaitsModel, isUnmet, type Requirement, type Verdict, verdictOf } from "../../core/verdict/verdict.ts";
 import { someOf, unique } from "../../util/text/text.ts";
@@ -21,7 +21,7 @@ import { fileReport } from "../reports/reports.ts";
 import type { Measurement } from "../requirements/index.ts";
 import { indexTask, saveTask } from "../task-updates/task-updates.ts";
 import { endClaims, notHolder, ownClaim, useClaim } from "../tasks/claims.ts";
-import { prerequisitesOf, recountDependents, unfinished } from "../tasks/dependencies.ts";
+import { prerequisitesOf, recountDependents, waitOf } from "../tasks/dependencies.ts";
 import { claimsOf, type HandoffBody, saveHandoff } from "../tasks/handoff-record.ts";
 import { requireWorkedLongEnough } from "../tasks/policies.ts";
 import { requireStatus, type Task } from "../tasks/tasks.ts";
@@ -74,9 +74,8 @@ export async function handOff(
   if (own) await useClaim(context, own);
   else await requireMayFinishUnheld(context, task, input);
   if (own && input.waive === undefined) requireWorkedLongEnough(context, task, own.claim);
-  const waitsOn = task.waiting === 0 ? [] : unfinished(await prerequisitesOf(context, [task.id]));
-  if (waitsOn.length > 0)
-    context.tell("DEPENDENCY_UNFINISHED", `It comes after ${someOf(waitsOn)}, which is not done.`);
+  const awaited = task.waiting > 0 && describeWait(waitOf(task, await prerequisitesOf(context, [task.id])));
+  if (awaited) context.tell("DEPENDENCY_UNFINISHED", `It comes after ${awaited}, which is not done.`);
 
   const who = context.caller.name;
   const work = await workOf(context, task);
@@ -132,7 +131,9 @@ export async function finishTask(
 ): Promise<Finished & { woken: Recipient[] }> {
   const verdict = verdictOf(requirements);
   const { finished_by, landings, landing_refusal } = task;
-  const settled = { verdict, reason: null, report: null, finished_by, landings, landing_refusal };
+  // The project's checks may change later, so the task keeps those that it was judged by.
+  const checks = task.takes_project_checks && task.checks?.length ? task.checks : undefined;
+  const settled = { verdict, reason: null, report: null, finished_by, landings, landing_refusal, checks };
   const autonomy = task.terms?.autonomy;
   const needsProof = (context.settings["gates.require_proof"] || autonomy === "checked") && verdict !== "verified";
   if (!waived && (needsProof || (autonomy === "supervised" && task.status !== "review"))) {

@@ -1,6 +1,7 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import { listOf, name, optional, spaceField } from "../../core/input/input-fields.ts";
 import type { StartFacts } from "../../core/measurement/task-facts.ts";
+import { describeWait } from "../../core/task/task.ts";
 import { someOf, unique } from "../../util/text/text.ts";
 import type { Context } from "../context/context.ts";
 import { requireCapable } from "../definitions/capabilities.ts";
@@ -19,9 +20,10 @@ import { selectReady, type Tasks } from "../task-views/list.ts";
 import { firstLeaves, firstParents } from "../task-views/ready-order.ts";
 import { viewTask } from "../task-views/task-view.ts";
 import { addClaim, endClaims, heldByAnother, ownClaim, useClaim } from "../tasks/claims.ts";
-import { prerequisitesOf, unfinished } from "../tasks/dependencies.ts";
-import { defaultChecks, withPins } from "../tasks/pinned-checks.ts";
+import { prerequisitesOf, waitOf } from "../tasks/dependencies.ts";
+import { checksIn, withPins } from "../tasks/pinned-checks.ts";
 import { requireMayHold } from "../tasks/policies.ts";
+import { learnChecks } from "../tasks/project-checks.ts";
 import { loadTask, requireReason, requireStatus, type Task, type TaskChanges } from "../tasks/tasks.ts";
 
 export const claimNext = defineWrite({
@@ -59,6 +61,7 @@ export async function startTask(
   await requireMayHold(context);
   await requireCapable(context, task);
   await enterSpace(context, task.space);
+  await learnChecks(context, task.space, facts);
   const own = await ownClaim(context, task);
   // A second claim from another worktree is taken for a subagent's, so the existing claim does not move there.
   if (own && own.relation !== "follows") {
@@ -140,16 +143,17 @@ export function requireUnassigned({ caller }: Context, task: Task, command: stri
 
 export async function requireNotWaiting(context: Context, task: Task): Promise<void> {
   if (task.waiting === 0) return;
-  const waitsOn = unfinished(await prerequisitesOf(context, [task.id]));
-  const what = someOf(waitsOn) || "a task in a space that your token does not cover";
+  const what = describeWait(waitOf(task, await prerequisitesOf(context, [task.id])));
   const hint = `Finish that first, or start it anyway with: vouch start ${task.ref} --reason "…"`;
   throw new VouchError("dependency_unfinished", `${task.ref} waits on ${what}.`, hint);
 }
 
 /** What the first start pins. A later start fills in only what the first could not know. */
 function pinnedAtStart(context: Context, task: Task, facts: StartFacts | undefined): TaskChanges {
-  const checks = task.checks ?? defaultChecks(facts);
-  const pins = withPins(task, checks, facts);
+  const checks = checksIn(task, facts);
+  // A checkout that declares nothing leaves the project's checks for a later one to settle.
+  const isSettled = !task.takes_project_checks || Boolean(facts?.declared.length);
+  const pins = withPins(task, isSettled ? checks : null, facts);
   const lacking = pins.filter(
     ({ name, declaration }) =>
       declaration && facts && checks?.includes(name) && !facts.declared.some((check) => check.name === name),
@@ -167,7 +171,7 @@ function pinnedAtStart(context: Context, task: Task, facts: StartFacts | undefin
       `Tests have uncommitted edits: ${someOf(edited)}. Any that alter a test will need review, unless they are approved.`,
     );
   return {
-    checks,
+    ...(isSettled && { checks }),
     pins,
     baseline: task.baseline ?? facts?.baseline ?? null,
     started_at: task.started_at ?? context.now,

@@ -6,7 +6,7 @@ import { parseTaskId, taskRef } from "../../core/input/refs.ts";
 import type { ProjectChecks } from "../../core/measurement/task-facts.ts";
 import { isHandedOff, parsePriority } from "../../core/task/task.ts";
 import { CHANGE_REVIEW } from "../../core/verdict/change-review.ts";
-import { quoted, unique } from "../../util/text/text.ts";
+import { quoted, someOf, unique } from "../../util/text/text.ts";
 import { isPerson } from "../access/permissions.ts";
 import { restrictionOf } from "../access/restriction.ts";
 import type { Context } from "../context/context.ts";
@@ -27,8 +27,9 @@ import { addCoClaimant, namedOrHeldTask, ownClaim } from "../tasks/claims.ts";
 import { addLabels, title } from "../tasks/common-fields.ts";
 import { contractName, saveContracts } from "../tasks/contract-items.ts";
 import { addDependency, dropDependency, requireParent } from "../tasks/dependencies.ts";
-import { defaultChecks, noteUndeclared, withPins } from "../tasks/pinned-checks.ts";
+import { checksIn, withPins } from "../tasks/pinned-checks.ts";
 import { isBriefWithheld, requireMayHold } from "../tasks/policies.ts";
+import { examineCheckNames, learnChecks } from "../tasks/project-checks.ts";
 import { requireMayDropRequirements, requireMayManage } from "../tasks/task-permissions.ts";
 import { loadTask, requireStatus, type Task, type TaskChanges } from "../tasks/tasks.ts";
 import { definitionFromParent, redefine, requireKeptFromOutsiders } from "./redefine.ts";
@@ -45,6 +46,7 @@ const editFields = () => ({
   drop_reviews: optional(listOf(line()), "Review gates to remove"),
   drop_criteria: optional(listOf(line()), "Criteria to remove, by their text or number"),
   drop_contracts: optional(listOf(contractName()), "Contract items to remove, by name"),
+  if_updated_at: optional(name(), "Refuse unless the task still has this `updated_at`"),
 });
 
 type Edit = z.output<z.ZodMiniObject<ReturnType<typeof editFields>>>;
@@ -72,15 +74,19 @@ export const updateTask = defineWrite({
   summary: "Change a task, or with only a trail report on it. Lists are added to; the old values stay in its story",
   fields: editFields,
   async handler(context, edit, project: ProjectChecks | undefined) {
-    if (Object.entries(edit).every(([field, value]) => field === "task" || value === undefined)) {
+    const { task: named, if_updated_at, ...fields } = edit;
+    if (Object.values(fields).every((value) => value === undefined)) {
       throw new VouchError(
         "invalid_input",
         "Nothing to change was given.",
         "See what can be changed with: vouch edit --help",
       );
     }
-    const old = await namedOrHeldTask(context, edit.task);
+    const old = await namedOrHeldTask(context, named);
     const before = await viewWholeTask(context, old);
+    if ((if_updated_at ?? before.updated_at) !== before.updated_at)
+      throw new VouchError("conflict", `${old.ref} has changed since you read it.`, "Read it again, and then edit.");
+    await learnChecks(context, old.space, project);
     await editLabels(context, old, edit, before);
     await editDependencies(context, old, edit, before);
     await saveContracts(context, old.id, edit.contracts, edit.drop_contracts);
@@ -230,8 +236,15 @@ async function requirementChanges(
   edit: Edit,
   project: ProjectChecks | undefined,
 ): Promise<TaskChanges> {
+  const current = checksIn(task, project);
+  const dropsUnknown = current === null && edit.checks?.length === 0;
   const drops =
-    edit.drop_checks || edit.drop_reviews || edit.drop_criteria || edit.regression === false || edit.mutation === false;
+    dropsUnknown ||
+    edit.drop_checks ||
+    edit.drop_reviews ||
+    edit.drop_criteria ||
+    edit.regression === false ||
+    edit.mutation === false;
   if (!(drops || edit.checks || edit.reviews || edit.criteria || edit.regression || edit.mutation)) return {};
   requireStatus(task, ["triage", "todo", "doing", "blocked", "failed"], "given other requirements");
   if (drops) await requireMayDropRequirements(context, task);
@@ -239,15 +252,22 @@ async function requirementChanges(
   const byNumber = (text: string) => (task.criteria.includes(text) ? text : (task.criteria[Number(text) - 1] ?? text));
   const criteria = revised(task, "criterion", task.criteria, edit.criteria, edit.drop_criteria?.map(byNumber));
   const reviews = revised(task, "review", task.reviews, edit.reviews, edit.drop_reviews);
-  const current = task.checks ?? defaultChecks(project) ?? [];
-  const checks =
-    edit.checks || edit.drop_checks ? revised(task, "check", current, edit.checks, edit.drop_checks) : task.checks;
-  noteUndeclared(context, edit.checks ?? [], project);
+  if (current === null && edit.checks?.length) {
+    throw new VouchError(
+      "invalid_input",
+      `${task.ref} takes the project's checks, which are not known yet, so ${someOf(edit.checks)} would replace them.`,
+      "Start it in a checkout first. Or, to do without the project's checks, first set the task's checks to none.",
+      { details: { hint_is_general: true } },
+    );
+  }
+  const editsChecks = Boolean(edit.checks || edit.drop_checks);
+  const checks = editsChecks ? revised(task, "check", current ?? [], edit.checks, edit.drop_checks) : task.checks;
+  examineCheckNames(context, task.space, edit.checks ?? [], project);
   const pins = withPins(task, checks, project);
   const regression = (edit.regression ?? task.regression) ? 1 : 0;
   const mutation = (edit.mutation ?? task.mutation) ? 1 : 0;
   return {
-    checks,
+    ...(editsChecks && { checks }),
     reviews,
     criteria,
     regression,

@@ -89,15 +89,16 @@ test("a review that judges nothing is no pass", () => {
 const BARE = { definition: "upgrade@note:1", checks: null, reviews: [], criteria: [], regression: 0, terms: null };
 
 test.each([
-  [{}, "needs-review"],
+  [{ checks: null }, "unverified"],
+  [{ checks: [] }, "needs-review"],
   [{ checks: [], terms: { scope: null, outputs: [] } }, "needs-review"],
   [{ checks: ["build"] }, "unverified"],
   [{ checks: ["work"] }, "unverified"],
-  [{ regression: 1 }, "unverified"],
-  [{ reviews: [REVIEW] }, "unverified"],
-  [{ terms: { scope: ["src"], outputs: [] } }, "unverified"],
-  [{ terms: { scope: null, outputs: ["report.md"] } }, "unverified"],
-  [{ criteria: [] }, "unverified"],
+  [{ checks: [], regression: 1 }, "unverified"],
+  [{ checks: [], reviews: [REVIEW] }, "unverified"],
+  [{ checks: [], terms: { scope: ["src"], outputs: [] } }, "unverified"],
+  [{ checks: [], terms: { scope: null, outputs: ["report.md"] } }, "unverified"],
+  [{ checks: [], criteria: [] }, "unverified"],
 ])("before any proof, a task with a criterion and %j is %s", (more, verdict) => {
   expect(verdictBeforeProof({ ...BARE, criteria: ["It reads well"], ...more })).toBe(verdict);
 });

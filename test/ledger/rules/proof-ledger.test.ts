@@ -96,6 +96,7 @@ onBareLedgers("proof", (makeTeam) => {
     await dev.add("Counts", { checks: ["build", "work"], reviews: ["spec:docs"] });
     await dev.add("Does not count");
     await one.start("T-1");
+    await dev.edit("T-2", { drop_checks: ["build"] });
     await one.start("T-2", []);
     const unshown = ["build: missing", "work: missing", "review spec:docs: unavailable"];
     expect(statesOf(await one.status("T-1", looking()))).toEqual(unshown);

@@ -1,5 +1,5 @@
 import { LIMITS } from "../../../core/input/limits.ts";
-import { isHandedOff } from "../../../core/task/task.ts";
+import { HIDDEN_TASK, isHandedOff } from "../../../core/task/task.ts";
 import { refText } from "../../../core/task/trail.ts";
 import { cautionsOfRuns } from "../../../core/verdict/caution.ts";
 import type { TaskStory } from "../../../ledger/read/read-task.ts";
@@ -58,6 +58,7 @@ export function renderTask(task: TaskStory, screen: Screen): Rendering {
         ["labels", few(task.labels)],
         ["parent", task.parent],
         ["after", few(task.after.map((id) => (task.waits_on.includes(id) ? `${id} (not done)` : id)))],
+        ["waits on", task.waits_on_hidden && HIDDEN_TASK],
         ["blocks", few(task.blocks)],
         ...(["provides", "consumes"] as const).map((side): [string, string] => [
           side,

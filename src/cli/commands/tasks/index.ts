@@ -89,6 +89,7 @@ export const COMMANDS: Record<string, AnyCommand> = {
       "--drop-accept TEXT": "drop_criteria",
       "--drop-after ID": "drop_after",
       "--drop-contract ITEM": "drop_contracts",
+      "--if-updated-at TIME": "if_updated_at",
     },
     presets: {
       "--drop-mutate": { input: { mutation: false }, help: "No longer require tests that notice broken lines" },

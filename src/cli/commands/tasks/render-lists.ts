@@ -1,7 +1,7 @@
 import type { Output } from "../../../app/operations.ts";
-import { isHandedOff } from "../../../core/task/task.ts";
+import { describeWait, isHandedOff } from "../../../core/task/task.ts";
 import type { TaskSummary } from "../../../ledger/task-views/task-view.ts";
-import { joined, someOf } from "../../../util/text/text.ts";
+import { joined } from "../../../util/text/text.ts";
 import { columns, moreOf, paintVerdict, type Rendering, type Screen, shorten } from "../../output/output.ts";
 
 type TaskPage = Output<"list_tasks">;
@@ -10,7 +10,7 @@ export function taskRows(items: readonly TaskSummary[], screen: Screen, withStat
   const cells = items.map((task) => {
     const facts = [
       task.holder ? `held by ${task.holder}` : task.assignee && !isHandedOff(task.status) && `for ${task.assignee}`,
-      task.waits_on.length > 0 && `waits on ${someOf(task.waits_on)}`,
+      describeWait(task) && `waits on ${describeWait(task)}`,
       ...task.labels.map((label) => `#${label}`),
     ];
     // Only a handoff's verdict is known to be current without measuring a checkout.

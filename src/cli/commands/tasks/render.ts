@@ -1,4 +1,4 @@
-import { WORK_CHECK } from "../../../core/task/task.ts";
+import { describeWait, WORK_CHECK } from "../../../core/task/task.ts";
 import { cautionsOfRuns } from "../../../core/verdict/caution.ts";
 import { awaitsModel, awaitsRun } from "../../../core/verdict/verdict.ts";
 import type { TaskView } from "../../../ledger/task-views/task-view.ts";
@@ -23,14 +23,13 @@ export function renderChange(verb: string) {
       task.checks.length > 0 && `checks: ${task.checks.join(", ")}`,
       task.regression && "needs a regression test",
       task.mutation && "needs its mutants noticed",
-      task.waits_on.length > 0 && `waits on ${someOf(task.waits_on)}`,
+      describeWait(task) && `waits on ${describeWait(task)}`,
       task.assignee && `for ${task.assignee}`,
       task.space !== "main" && `in ${task.space}`,
       readersOf(task),
     ];
     const detail = joined([...(details || []), task.report_id], "; ");
-    const isStartable =
-      task.status === "todo" && task.waits_on.length === 0 && verb !== "declined" && verb !== "released";
+    const isStartable = task.status === "todo" && !describeWait(task) && verb !== "declined" && verb !== "released";
     const next = isStartable
       ? `vouch start ${task.id}`
       : task.status === "doing"
