@@ -378,7 +378,10 @@ onBothDatabases("roles", (makeTeam) => {
     const { dev, server } = await openVault();
     await dev.add("Afterwards", { after: ["T-1"], space: "main", checks: [] });
     const guest = server.overHttp(await server.token("guest", { spaces: ["main"] }));
-    expect(await guest.show("T-5")).toMatchObject({ after: [], waits_on: [] });
+    expect(await guest.show("T-5")).toMatchObject({ after: [], waits_on: [], waits_on_hidden: true });
+    expect(await dev.show("T-5")).toMatchObject({ waits_on: ["T-1"], waits_on_hidden: false });
+    const { tasks } = await guest.call("dependency_graph", {});
+    expect(tasks).toMatchObject([{ id: "T-5", after: [], waits_on_hidden: true }]);
     expect(await guest.ready()).toEqual([]);
     expect((await refused(guest.start("T-5"), "dependency_unfinished")).message).not.toContain("T-1");
   });

@@ -31,7 +31,7 @@ async function faultsOf(page) {
   await page.evaluate(axe.source);
   const faults = [];
   for (const [colorScheme, width] of [
-    ["dark", 390],
+    ["dark", 320],
     ["light", 1440],
   ]) {
     await page.setViewportSize({ width, height: 900 });
@@ -39,7 +39,7 @@ async function faultsOf(page) {
     const { violations } = await page.evaluate(() => window.axe.run({ preload: false, resultTypes: ["violations"] }));
     faults.push(...violations.map(({ id, nodes }) => `${colorScheme}: ${id} at ${nodes.map(({ target }) => target)}`));
     const spills = await page.evaluate(() =>
-      [...document.querySelectorAll("html, main, dialog")].some((box) => box.scrollWidth > box.clientWidth),
+      [...document.querySelectorAll("html, header, main, dialog")].some((box) => box.scrollWidth > box.clientWidth),
     );
     if (spills) faults.push(`wider than ${width}`);
   }

@@ -7,7 +7,9 @@ import { CLOSED_STATUSES, TASK_STATUSES, type TaskStatus } from "../../core/task
 import { VERDICTS } from "../../core/verdict/verdict.ts";
 import { compareText, grouped } from "../../util/text/text.ts";
 import { type Context, defineOperation } from "../context/context.ts";
+import { knownChecks } from "../context/settings.ts";
 import { spaceOf } from "../membership/membership.ts";
+import { hasCautions, isLanded, isWaived } from "../queue/conditions.ts";
 import { parseQuery } from "../search/query.ts";
 import { selectMatches } from "../search/select.ts";
 import { type Tasks, tasksIn, withLabels, withStatus } from "../task-views/list.ts";
@@ -23,6 +25,10 @@ export interface Column {
 
 const FIRST_CARDS = 30;
 
+const HANDOFF_FILTERS = { cautions: hasCautions, waived: isWaived, landed: isLanded };
+
+export type HandoffFilter = keyof typeof HANDOFF_FILTERS;
+
 const columnsInput = () =>
   z.strictObject({
     space: spaceField(),
@@ -30,6 +36,10 @@ const columnsInput = () =>
     label: optional(name(), "Only tasks with this label"),
     owner: optional(name(), "Only tasks that this name holds, handed off or is assigned; `open` for nobody's"),
     verdict: optional(z.enum(VERDICTS), "Only tasks with this verdict"),
+    handoff: optional(
+      z.enum(Object.keys(HANDOFF_FILTERS) as HandoffFilter[]),
+      "Only tasks whose handoff has cautions, was waived, or has landed",
+    ),
     sizes: optional(
       z.partialRecord(z.enum(TASK_STATUSES), positive(LIMITS.columnCards)),
       `How many cards each column shows (default: ${FIRST_CARDS})`,
@@ -50,10 +60,11 @@ async function withWords(context: Context, tasks: Tasks, space: string, typed: s
 }
 
 async function filtered(context: Context, input: z.output<ReturnType<typeof columnsInput>>): Promise<Tasks> {
-  const { label, owner, verdict } = input;
+  const { label, owner, verdict, handoff } = input;
   const space = await spaceOf(context, input.space);
   let tasks = withLabels(context, await unarchivedIn(context, space), label === undefined ? [] : [label]);
   if (verdict) tasks = tasks.where("verdict", "=", verdict);
+  if (handoff) tasks = tasks.where(HANDOFF_FILTERS[handoff]);
   if (owner === "open") tasks = tasks.where(ownerOfRow(context), "is", null);
   else if (owner) tasks = tasks.where(ownerOfRow(context), "=", owner);
   return withWords(context, tasks, space, input.text ?? "");
@@ -84,30 +95,46 @@ export const boardColumns = defineOperation({
   },
 });
 
-/** Gives the most used values, in alphabetical order. */
-function commonest(counts: Iterable<[string | null, number]>): string[] {
-  return [...counts]
-    .flatMap(([value, count]) => (value === null ? [] : { value, count }))
-    .sort((a, b) => b.count - a.count || compareText(a.value, b.value))
-    .slice(0, LIMITS.listLength)
-    .map(({ value }) => value)
-    .sort(compareText);
+/** Gives the most used of the values that contain `part`, in alphabetical order, and how many do. */
+function commonest(counts: Iterable<[string | null, number]>, part: string): [listed: string[], total: number] {
+  const matching = [...counts].flatMap(([value, count]) =>
+    value?.toLowerCase().includes(part.toLowerCase()) ? { value, count } : [],
+  );
+  matching.sort((a, b) => b.count - a.count || compareText(a.value, b.value));
+  const listed = matching.slice(0, LIMITS.listLength).map(({ value }) => value);
+  return [listed.sort(compareText), matching.length];
+}
+
+export interface Facets {
+  labels: string[];
+  labels_total: number;
+  owners: string[];
+  owners_total: number;
+  /** The project's checks. Null until a checkout has reported them. */
+  checks: string[] | null;
 }
 
 export const boardFacets = defineOperation({
-  summary: "List the labels and owners that a space's tasks can be narrowed to",
+  summary: "List the commonest labels and owners of a space's tasks, and the checks that its project declares",
   effect: "read",
-  input: () => z.strictObject({ space: spaceField() }),
-  async handler(context, { space }): Promise<{ labels: string[]; owners: string[] }> {
+  input: () =>
+    z.strictObject({
+      space: spaceField(),
+      containing: optional(text(LIMITS.nameLength), "Only labels and owners with this in their name"),
+    }),
+  async handler(context, { space: named, containing = "" }): Promise<Facets> {
+    const space = await spaceOf(context, named);
     const tasks = await unarchivedIn(context, space);
-    const labels = await tasks
+    const uses = await tasks
       .innerJoin("labels", "labels.task_id", "tasks.id")
       .select(["label", sql<number>`count(*)`.as("count")])
       .groupBy("label")
       .execute();
-    return {
-      labels: commonest(labels.map(({ label, count }) => [label, count])),
-      owners: commonest(await countsBy(context, tasks, ownerOfRow(context))),
-    };
+    const [labels, labels_total] = commonest(
+      uses.map(({ label, count }) => [label, count]),
+      containing,
+    );
+    const [owners, owners_total] = commonest(await countsBy(context, tasks, ownerOfRow(context)), containing);
+    return { labels, labels_total, owners, owners_total, checks: knownChecks(context.settings, space) ?? null };
   },
 });

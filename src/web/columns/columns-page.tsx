@@ -1,7 +1,6 @@
 // The board of tasks, in a column for each status.
 
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { TaskStatus } from "../../core/task/task.ts";
 import type { Column } from "../../ledger/board/columns.ts";
 import type { Card } from "../../ledger/board/task-cards.ts";
 import { useMayWrite } from "../data/login.ts";
@@ -12,14 +11,16 @@ import { Empty, QueryResult } from "../ui/load-states.tsx";
 import { Page } from "../ui/ui.tsx";
 import { Filters, useFilters } from "./filters.tsx";
 import { Lane } from "./lane.tsx";
+import { usePlace } from "./use-place.ts";
 
 export function ColumnsPage() {
   const { current: space } = useSpaces();
   const { narrowing, isNarrowed, showsAll } = useFilters();
-  const [sizes, setSizes] = useState<Partial<Record<TaskStatus, number>>>({});
+  const place = usePlace(JSON.stringify([space, narrowing]));
   const [dragged, setDragged] = useState<Card | null>(null);
   const mayWrite = useMayWrite(space);
-  const query = useQuery("board_columns", { space, ...narrowing, sizes });
+  const query = useQuery("board_columns", { space, ...narrowing, sizes: place.sizes });
+  useLayoutEffect(place.show, [query.data]);
   // The focus is noted during rendering, while the old cards are still in the document.
   useLayoutEffect(rememberFocus());
 
@@ -44,14 +45,20 @@ export function ColumnsPage() {
             nothing
           ) : (
             // A card that a live update removes in mid-drag fires no `dragend`.
-            <div class="lanes" onPointerMove={({ buttons }) => buttons === 0 && setDragged(null)}>
+            <div
+              class={isNarrowed ? "lanes narrowed" : "lanes"}
+              data-scrolls="lanes"
+              onScrollCapture={place.noteScroll}
+              onFocusIn={place.noteFocus}
+              onPointerMove={({ buttons }) => buttons === 0 && setDragged(null)}
+            >
               {columns.filter(isShown).map((column) => (
                 <Lane
                   key={column.status}
                   column={column}
                   dragged={dragged}
                   onDrag={mayWrite ? setDragged : undefined}
-                  onMore={(size) => setSizes({ ...sizes, [column.status]: size })}
+                  onMore={(size) => place.resize(column.status, size)}
                 />
               ))}
             </div>

@@ -43,7 +43,7 @@ export function Lane({ column: { status, total, items }, dragged, onDrag, onMore
         <span class="count">{total.toLocaleString()}</span>
         {move && <span class="drop-verb">{move.verb}</span>}
       </div>
-      <div class="lane-body">
+      <div class="lane-body" data-scrolls={status}>
         {items.length === 0 && <p class="lane-empty">No tasks</p>}
         <ul>
           {items.map((card) => (

@@ -1,17 +1,15 @@
-import { DEFAULT_PRIORITY } from "../../core/task/task.ts";
+import { DEFAULT_PRIORITY, describeWait, OPEN_STATUSES } from "../../core/task/task.ts";
 import type { Card } from "../../ledger/board/task-cards.ts";
-import { someOf } from "../../util/text/text.ts";
 import { MoveMenu } from "../task/move-dialog.tsx";
-import { Actor, STATE_APPEARANCES, VerdictBadge } from "../ui/badges.tsx";
+import { Actor, HandoffMarks, STATE_APPEARANCES, VerdictBadge } from "../ui/badges.tsx";
 import { openDialog } from "../ui/dialog.tsx";
 import { Icon } from "../ui/icon.tsx";
 
-const LABELS_SHOWN = 2;
+const LABELS_SHOWN = 3;
 
-function remarkOn({ reason, snag, waits_on, status }: Card): string | null {
+function remarkOn({ reason, snag }: Card): string | null {
   if (reason) return reason;
-  if (snag) return `${snag.name}: ${STATE_APPEARANCES[snag.state].word.toLowerCase()}`;
-  return waits_on.length > 0 && status !== "done" ? `Waits on ${someOf(waits_on)}` : null;
+  return snag && `${snag.name}: ${STATE_APPEARANCES[snag.state].word.toLowerCase()}`;
 }
 
 interface CardProps {
@@ -23,6 +21,7 @@ interface CardProps {
 export function TaskCard({ card, onDrag }: CardProps) {
   const { id, title, priority, labels, owner } = card;
   const remark = remarkOn(card);
+  const awaited = OPEN_STATUSES.includes(card.status) && describeWait(card);
   return (
     <li
       class="card"
@@ -40,17 +39,23 @@ export function TaskCard({ card, onDrag }: CardProps) {
         {priority !== DEFAULT_PRIORITY && (
           <span class={priority < DEFAULT_PRIORITY ? "priority high" : "priority"}>P{priority}</span>
         )}
-        {labels.slice(0, LABELS_SHOWN).map((label) => (
-          <span key={label} class="tag">
-            {label}
-          </span>
-        ))}
-        {labels.length > LABELS_SHOWN && <span class="muted">+{labels.length - LABELS_SHOWN}</span>}
+        <HandoffMarks card={card} />
       </div>
       <a class="card-title" href={`/tasks/${id}`} draggable={false}>
         {title}
       </a>
       {remark && <p class="card-remark">{remark}</p>}
+      {awaited && <p class="card-remark">Waits on {awaited}</p>}
+      {labels.length > 0 && (
+        <p class="card-labels">
+          {labels.slice(0, LABELS_SHOWN).map((label) => (
+            <span key={label} class="tag">
+              {label}
+            </span>
+          ))}
+          {labels.length > LABELS_SHOWN && <span class="muted">+{labels.length - LABELS_SHOWN}</span>}
+        </p>
+      )}
       <div class="card-foot">
         <VerdictBadge task={card} />
         {owner && <Actor name={owner} />}

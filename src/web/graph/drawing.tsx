@@ -1,5 +1,6 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Card } from "../../ledger/board/task-cards.ts";
+import { joined } from "../../util/text/text.ts";
 import { asRefusal } from "../data/data-api.ts";
 import type { Query } from "../data/use-query.ts";
 import { Actor, STATUS_APPEARANCES, StatusIcon, VerdictBadge } from "../ui/badges.tsx";
@@ -27,14 +28,24 @@ export function Drawing(props: DrawingProps) {
 
 const px = (box: object = {}) => Object.fromEntries(Object.entries(box).map(([side, length]) => [side, `${length}px`]));
 
+/** What a task comes after that has no line in the picture. */
+function notDrawnBefore({ after, waits_on, waits_on_hidden }: Card, drawn: Set<string>): string[] {
+  const open = waits_on.filter((id) => !drawn.has(id)).length;
+  const done = after.filter((id) => !drawn.has(id)).length - open;
+  const counts = joined([open > 0 && `${open} unfinished`, done > 0 && `${done} finished`], ", ");
+  return [waits_on_hidden ? "Waits on a task in a hidden space" : "", counts && `Not drawn: ${counts}`].filter(Boolean);
+}
+
 function LaidOutGraph({ tasks, zoom, centre, arrange }: DrawingProps & { arrange: typeof layOut }) {
-  const shape = JSON.stringify(tasks.map(({ id, after }) => ({ id, after })));
+  const drawn = new Set(tasks.map(({ id }) => id));
+  const notes = new Map(tasks.map((task) => [task.id, notDrawnBefore(task, drawn)]));
+  const shape = JSON.stringify(tasks.map(({ id, after }) => ({ id, after, notes: notes.get(id)?.length })));
   const { width, height, boxes, edges } = useMemo(() => arrange(JSON.parse(shape)), [shape, arrange]);
   const [pointed, setPointed] = useState<string>();
+  // A picture may be many screens high, so it opens on the task that was asked for, or else on the most pressing.
   useEffect(() => {
-    document
-      .querySelector(`[data-task="${CSS.escape(centre ?? "")}"]`)
-      ?.scrollIntoView({ block: "center", inline: "center" });
+    const side = centre ? "center" : "nearest";
+    document.querySelector(`[data-task="${centre ?? tasks[0]?.id}"]`)?.scrollIntoView({ block: side, inline: side });
   }, [centre]);
   const unmet = new Set(tasks.flatMap(({ id, waits_on }) => waits_on.map((other) => `${other} ${id}`)));
   return (
@@ -79,6 +90,11 @@ function LaidOutGraph({ tasks, zoom, centre, arrange }: DrawingProps & { arrange
                 {task.title}
               </a>
               {task.after.length > 0 && <span class="unseen">Comes after {task.after.join(", ")}</span>}
+              {notes.get(task.id)?.map((note) => (
+                <p key={note} class="card-remark">
+                  {note}
+                </p>
+              ))}
               <div class="card-foot">
                 <VerdictBadge task={task} />
                 {task.owner && <Actor name={task.owner} />}

@@ -14,9 +14,12 @@ export interface GraphLayout extends Size {
 interface Linked {
   id: string;
   after: string[];
+  /** How many lines of remarks its box has. */
+  notes: number;
 }
 
 const BOX = { width: 232, height: 86 };
+const NOTE_HEIGHT = 19;
 const MARGIN = 24;
 
 /** Unconnected components are placed side by side up to this width. */
@@ -24,8 +27,8 @@ const MAX_ROW_WIDTH = 1400;
 
 function graphOf(tasks: readonly Linked[]): Graph {
   const graph = new Graph();
-  graph.setGraph({ rankdir: "LR", nodesep: 18, ranksep: 64, marginx: MARGIN, marginy: MARGIN });
-  for (const { id } of tasks) graph.setNode(id, { ...BOX });
+  graph.setGraph({ rankdir: "LR", nodesep: 18, ranksep: 64 });
+  for (const { id, notes } of tasks) graph.setNode(id, { ...BOX, height: BOX.height + notes * NOTE_HEIGHT });
   for (const { id, after } of tasks) for (const other of after) if (graph.hasNode(other)) graph.setEdge(other, id, {});
   return graph;
 }
@@ -40,18 +43,33 @@ function curveThrough(points: Point[]): string {
     .join("");
 }
 
-/** Adds a graph that has been laid out, with its corner at `origin`. */
+/** Every other inner point of an edge is where it crosses a column of tasks. */
+const passesOf = (graph: Graph, { v, w }: { v: string; w: string }): Point[] =>
+  (graph.edge(v, w).points as Point[]).slice(2, -2).filter((_, index) => index % 2 === 0);
+
+/** The library's own size leaves out the edges, which may pass above or below every box. */
+function boundsOf(graph: Graph): Size & Point {
+  const boxes = graph.nodes().map((id): Size & Point => graph.node(id));
+  const xs = boxes.flatMap(({ x, width }) => [x - width / 2, x + width / 2]);
+  const ys = [
+    ...boxes.flatMap(({ y, height }) => [y - height / 2, y + height / 2]),
+    ...graph.edges().flatMap((edge) => passesOf(graph, edge).map(({ y }) => y)),
+  ].sort((a, b) => a - b);
+  const [x, y] = [Math.min(...xs) - MARGIN, (ys[0] ?? 0) - MARGIN];
+  return { x, y, width: Math.max(...xs) + MARGIN - x, height: (ys.at(-1) ?? 0) + MARGIN - y };
+}
+
+/** Adds a graph that has been laid out, moved by `origin`. */
 function place({ boxes, edges }: GraphLayout, graph: Graph, origin: Point): void {
   const sidesOf = ({ x, y }: Point) =>
     [-1, 1].map((side) => ({ x: origin.x + x + (side * BOX.width) / 2, y: origin.y + y })) as [Point, Point];
   for (const id of graph.nodes()) {
     const [{ x, y }] = sidesOf(graph.node(id));
-    boxes.set(id, { left: x, top: y - BOX.height / 2, ...BOX });
+    const { width, height } = graph.node(id);
+    boxes.set(id, { left: x, top: y - height / 2, width, height });
   }
   for (const { v, w } of graph.edges()) {
-    // Every other inner point of an edge is where it crosses a column of tasks.
-    const passes = (graph.edge(v, w).points as Point[]).slice(2, -2).filter((_, index) => index % 2 === 0);
-    const points = [graph.node(v), ...passes, graph.node(w)].flatMap(sidesOf).slice(1, -1);
+    const points = [graph.node(v), ...passesOf(graph, { v, w }), graph.node(w)].flatMap(sidesOf).slice(1, -1);
     edges.push({ from: v, to: w, path: curveThrough(points) });
   }
 }
@@ -63,9 +81,9 @@ export function layOut(tasks: readonly Linked[]): GraphLayout {
   for (const ids of graphlib.alg.components(graphOf(tasks))) {
     const graph = graphOf(tasks.filter(({ id }) => ids.includes(id)));
     layout(graph);
-    const { width = 0, height = 0 } = graph.graph();
+    const { x, y, width, height } = boundsOf(graph);
     if (origin.x > 0 && origin.x + width > MAX_ROW_WIDTH) origin = { x: 0, y: whole.height - MARGIN };
-    place(whole, graph, origin);
+    place(whole, graph, { x: origin.x - x, y: origin.y - y });
     whole.width = Math.max(whole.width, origin.x + width);
     whole.height = Math.max(whole.height, origin.y + height);
     origin.x += width;

@@ -12,9 +12,17 @@ import { Drawing } from "./drawing.tsx";
 
 const ZOOM = { least: 0.25, most: 1.25, step: 0.25 };
 
+/** More finished tasks than this would bury the open ones, so they are drawn only on request. */
+const FEW_FINISHED = 12;
+
 export function GraphPage() {
-  const around = useAddress().searchParams.get("around") ?? undefined;
+  const { searchParams } = useAddress();
+  const around = searchParams.get("around") ?? undefined;
   const query = useQuery("dependency_graph", { space: useSpaces().current, around });
+  const all = query.data?.tasks ?? [];
+  const unfinished = all.filter(({ id, status }) => status !== "done" || id === query.data?.centre);
+  const hasManyFinished = all.length - unfinished.length > FEW_FINISHED;
+  const drawn = hasManyFinished && searchParams.get("finished") !== "all" ? unfinished : all;
   const [zoom, setZoom] = useState(1);
   const zoomButton = (label: string, icon: "plus" | "minus", to: number) => (
     <button
@@ -39,8 +47,18 @@ export function GraphPage() {
         )}{" "}
         A line is dashed once its wait is over.
         {query.data?.complete === false &&
-          ` Only the ${query.data.tasks.length} ${around ? "nearest" : "most urgent"} are drawn; each task's page leads to its own graph.`}
+          ` A graph holds ${all.length} tasks: first the blocked ones, then the ${around ? "nearest" : "most urgent"} open ones. Each task's page leads to its own graph.`}
       </p>
+      {hasManyFinished && (
+        <label class="row muted legend">
+          <input
+            type="checkbox"
+            checked={drawn === all}
+            onChange={() => setParams({ finished: drawn === all ? null : "all" })}
+          />
+          Finished tasks
+        </label>
+      )}
       {around && (
         <button type="button" class="button" onClick={() => setParams({ around: null })}>
           Show all
@@ -55,9 +73,9 @@ export function GraphPage() {
   return (
     <Page title="Graph" tools={tools} isFull>
       <QueryResult query={query}>
-        {({ tasks }) =>
-          tasks.length > 0 ? (
-            <Drawing tasks={tasks} zoom={zoom} centre={around} />
+        {({ centre }) =>
+          drawn.length > 0 ? (
+            <Drawing tasks={drawn} zoom={zoom} centre={centre ?? undefined} />
           ) : (
             <Empty icon="graph" title="No open task comes after another">
               Link two by editing a task, or with <code>vouch edit T-2 --after T-1</code>.

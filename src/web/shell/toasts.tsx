@@ -1,6 +1,7 @@
 import { useObservable } from "../data/observable.ts";
 import { dismiss, toasts } from "../data/toast.ts";
 import { Icon } from "../ui/icon.tsx";
+import { LinkedText } from "../ui/ref-links.tsx";
 
 export function Toasts() {
   return (
@@ -9,10 +10,14 @@ export function Toasts() {
         <div class="toast" key={id}>
           <Icon name={success ? "passed" : "unavailable"} class={success ? "tone-good" : "tone-warn"} />
           <div class="grow">
-            {success && <p>{success}</p>}
+            {success && (
+              <p>
+                <LinkedText text={success} />
+              </p>
+            )}
             {remarks.map((remark) => (
               <p key={remark} class="muted">
-                {remark}
+                <LinkedText text={remark} />
               </p>
             ))}
           </div>

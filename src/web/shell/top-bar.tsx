@@ -25,7 +25,7 @@ export function TopBar({ needs }: { needs: number }) {
     <header class="top-bar">
       <a class="brand" href="/">
         <img src="/icon.svg" alt="" width="20" height="20" />
-        Vouch
+        <span class="roomy-only">Vouch</span>
       </a>
       <SpaceSwitcher />
       <nav aria-label="Pages">
@@ -37,7 +37,9 @@ export function TopBar({ needs }: { needs: number }) {
           </a>
         ))}
       </nav>
-      <span class={`connection ${state}`}>{CONNECTION_WORDS[state]}</span>
+      <span class={`connection ${state}`}>
+        <span class="roomy-only">{CONNECTION_WORDS[state]}</span>
+      </span>
       <a class="button search-link" href={withParams("/search", { space: param })}>
         <Icon name="search" />
         <span class="wide-only">Search</span>

@@ -1,5 +1,5 @@
 import { describeObstacle } from "../../core/task/obstacle.ts";
-import { PRIORITY_NAMES, type TaskStatus } from "../../core/task/task.ts";
+import { HIDDEN_TASK, PRIORITY_NAMES, type TaskStatus } from "../../core/task/task.ts";
 import type { TaskStory } from "../../ledger/read/read-task.ts";
 import { landedText, readersOf, termRows } from "../../wording/wording.ts";
 import { useQuery } from "../data/use-query.ts";
@@ -10,7 +10,13 @@ import { LinkedText, RefLink } from "../ui/ref-links.tsx";
 import { Ago, exactTime } from "../ui/time.tsx";
 import { FactList, type FactRow, Section } from "../ui/ui.tsx";
 
-function Relatives({ title, tasks }: { title: string; tasks: { id: string; title: string; status: TaskStatus }[] }) {
+interface RelativesProps {
+  title: string;
+  tasks: { id: string; title: string; status: TaskStatus }[];
+  total?: number;
+}
+
+function Relatives({ title, tasks, total = tasks.length }: RelativesProps) {
   if (tasks.length === 0) return null;
   return (
     <Section title={title}>
@@ -26,6 +32,7 @@ function Relatives({ title, tasks }: { title: string; tasks: { id: string; title
           </li>
         ))}
       </ul>
+      {total > tasks.length && <p class="muted">And {(total - tasks.length).toLocaleString()} more.</p>}
     </Section>
   );
 }
@@ -37,8 +44,8 @@ function Dependencies({ task: { id, after, blocks } }: { task: TaskStory }) {
   const among = (ids: string[]) => near.data?.tasks.filter((other) => ids.includes(other.id)) ?? [];
   return (
     <>
-      <Relatives title="Comes after" tasks={among(after)} />
-      <Relatives title="Blocks" tasks={among(blocks)} />
+      <Relatives title="Comes after" tasks={among(after)} total={after.length} />
+      <Relatives title="Blocks" tasks={among(blocks)} total={blocks.length} />
       <a href={withParams("/graph", { around: id })}>See it in the graph</a>
     </>
   );
@@ -75,6 +82,7 @@ export function Details({ task }: { task: TaskStory }) {
           ["Space", space],
           ["Readers", readersOf(task)],
           ["Subtask of", task.parent && <RefLink id={task.parent} />],
+          ["Waits on", task.waits_on_hidden && capitalised(HIDDEN_TASK)],
           ["Rests on", sources],
           ["Definition", task.definition && <LinkedText text={task.definition} />],
           ...terms,

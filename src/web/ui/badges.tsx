@@ -1,5 +1,6 @@
 import type { TaskStatus } from "../../core/task/task.ts";
 import type { RequirementState, Verdict } from "../../core/verdict/verdict.ts";
+import type { Card } from "../../ledger/board/task-cards.ts";
 import { Icon, type IconName } from "./icon.tsx";
 
 export type Tone = "good" | "bad" | "warn" | "ask" | "busy" | "plain";
@@ -58,6 +59,26 @@ export function VerdictBadge({ task }: { task: { status: TaskStatus; verdict: Ve
   // Missing proof needs no attention on a task that nobody is working on.
   const isExpected = task.verdict !== "failing" && !["doing", "review", "done"].includes(task.status);
   return <Badge {...appearance} tone={isExpected ? "plain" : appearance.tone} />;
+}
+
+/** What a verdict does not say. Only a waiver is coloured, since it let the task through without proof. */
+export function HandoffMarks({ card }: { card: Pick<Card, "waived" | "has_cautions" | "landed"> }) {
+  return (
+    <>
+      {card.waived && <Badge word="Waived" icon="cancelled" tone="warn" />}
+      {card.has_cautions && <Mark word="Cautions" icon="unavailable" />}
+      {card.landed && <Mark word="Landed" icon="tick" />}
+    </>
+  );
+}
+
+function Mark({ word, icon }: Pick<Appearance, "word" | "icon">) {
+  return (
+    <span class="card-mark">
+      <Icon name={icon} />
+      {word}
+    </span>
+  );
 }
 
 /** A badge for a source's status, unless it is current. */
