@@ -60,6 +60,7 @@ export const httpOperations = {
   ...board.httpOperations,
   ...diff.httpOperations,
   ...events.httpOperations,
+  ...landing.httpOperations,
 };
 
 /** What only Vouch's own checkout code may call. No interface offers these, so nobody can type in a result. */

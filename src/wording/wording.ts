@@ -1,9 +1,8 @@
 // Sentences that both the CLI and the web board show.
 
 import type { AccessView } from "../ledger/access/restriction.ts";
-import type { QueueItem } from "../ledger/queue/queue-item.ts";
 import type { TaskView } from "../ledger/task-views/task-view.ts";
-import { joined, plural } from "../util/text/text.ts";
+import { joined } from "../util/text/text.ts";
 
 const all = (items: readonly string[]) => items.join(", ");
 
@@ -44,9 +43,4 @@ export function landedText({ status, handoff, landings }: Pick<TaskView, "status
     joined([`on ${branch} (${commit.slice(0, 7)})`, by_hand && "merged by hand", reverted && "reverted since"], ", "),
   );
   return places.join("; ") || (status === "done" && handoff?.code?.changes_total ? "not yet" : "");
-}
-
-/** A change's size, as in "3 files, +41 -6". */
-export function sizeText({ files, added, removed }: NonNullable<QueueItem["size"]>): string {
-  return added === null || files === 0 ? plural(files, "file") : `${plural(files, "file")}, +${added} -${removed}`;
 }

@@ -12,7 +12,7 @@ const COMMANDS = await loadCommands();
 
 test("every operation has a command, and every field of it can be given", () => {
   // `vouch approve` and `vouch check --no-run` reach these through operations that can do more.
-  const { approve_work: _, inspect_change: __, ...withCommands } = operations;
+  const { approve_work: _, approve_handoffs: ___, inspect_change: __, ...withCommands } = operations;
   for (const [name, operation] of Object.entries(withCommands)) {
     const commands = [...COMMANDS.values()].filter((command) => command.operation === name);
     const reachable = commands.flatMap((command) =>

@@ -5,6 +5,7 @@ import { tryRef } from "../../core/input/refs.ts";
 import type { Reply } from "../../core/operation/operation.ts";
 import type { Trail } from "../../core/task/trail.ts";
 import { type Concern, describeConcern } from "../../core/verdict/concern.ts";
+import type { ApprovedHandoffs } from "../../ledger/review/approve-several.ts";
 import type { MovedTask } from "../../ledger/workflow/set-status.ts";
 import { someOf } from "../../util/text/text.ts";
 import { Branches } from "../base/integration.ts";
@@ -19,6 +20,7 @@ import { revisionNamed } from "./revisions.ts";
 
 interface Approving {
   target?: string | undefined;
+  others?: string[] | undefined;
   base?: string | undefined;
   message?: string | undefined;
   if_key?: string | undefined;
@@ -37,8 +39,9 @@ export interface ApprovedChange {
 export async function approveChange(
   workspace: Workspace,
   input: Approving,
-): Promise<Reply<ApprovedChange> | Reply<MovedTask & { review_key: string }>> {
-  const { target, base, ...rest } = input;
+): Promise<Reply<ApprovedChange> | Reply<MovedTask & { review_key: string }> | Reply<ApprovedHandoffs>> {
+  const { target, others = [], base, ...rest } = input;
+  if (others.length > 0) return approveSeveral(workspace, input);
   if (target === undefined || (await namesRevision(workspace, target))) return approveProposal(workspace, input);
   if (base !== undefined)
     throw new VouchError("invalid_input", "A task has its own base.", `Leave it out: vouch approve ${target}`);
@@ -48,6 +51,16 @@ export async function approveChange(
     if (approved && approved.approved.length > 0) return approved;
     throw error;
   });
+}
+
+function approveSeveral({ ledger }: Workspace, { target, others = [], base, if_key, ...rest }: Approving) {
+  if (base !== undefined || if_key !== undefined)
+    throw new VouchError(
+      "invalid_input",
+      "A base or a key is for one task or branch.",
+      "Leave it out. Each task is bound to what `vouch catch-up` showed of it.",
+    );
+  return ledger.call("approve_handoffs", { ...rest, tasks: [target ?? [], others].flat() });
 }
 
 /** A task's id comes first. An id from another tracker could be any word, so that comes last. */

@@ -1,7 +1,7 @@
 // Judges a branch or the working tree against its base, with no task and with or without a ledger.
 
 import * as z from "zod/mini";
-import { line, name, optional } from "../../core/input/input-fields.ts";
+import { line, listOf, name, optional } from "../../core/input/input-fields.ts";
 import { trailField } from "../../core/task/trail.ts";
 import { mutationFields } from "../mutation/fields.ts";
 import { defineOperation } from "../workspace/workspace.ts";
@@ -41,6 +41,7 @@ export const checkOperations = {
     input: () =>
       z.strictObject({
         target: optional(line(), "A task, or a branch or commit (default: the working tree)"),
+        others: optional(listOf(name()), "More tasks. Each is then bound to what `catch_up` last showed of it"),
         base: changeFields().base,
         message: optional(line(), "A remark to keep with the approval"),
         if_key: optional(name(), "Refuse unless what waits for review still has this `review_key`"),

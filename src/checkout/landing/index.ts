@@ -14,6 +14,7 @@ const landInput = () =>
     method: optional(z.enum(LANDING_METHODS), "How to write the history (default: `method` under [land], or merge)"),
     pull_request: optional(z.boolean(), "Leave the branch alone, and prepare a branch and a pull request's text"),
     waive: optional(line(), "Land the named work although it is not verified, for this reason (people only)"),
+    watch: optional(z.boolean(), "Keep running, and land each task as it is asked for on the board"),
     force: optional(z.boolean(), "Run checks that have run on the same content too"),
   });
 
@@ -26,6 +27,9 @@ export const landingOperations = {
     effect: "write",
     needsShell: true,
     input: landInput,
-    handler: async (workspace, input) => (await import("./land.ts")).land(workspace, input),
+    handler: async (workspace, input) =>
+      input.watch
+        ? (await import("./watch.ts")).landOnRequest(workspace, input)
+        : (await import("./land.ts")).land(workspace, input),
   }),
 };

@@ -1,6 +1,7 @@
 import type { CallControls } from "../../checkout/workspace/workspace.ts";
 import { STDERR, type Stdio } from "../../system/process/stdio.ts";
 import { escapeControls } from "../../util/text/escape.ts";
+import { clip } from "../../util/text/text.ts";
 import { painterFor } from "../output/colours.ts";
 import type { CommandContext } from "./command-spec.ts";
 
@@ -10,10 +11,17 @@ export function interruptible(stdio: Stdio): AbortController {
   return interruption;
 }
 
+/** Reports on standard error what a long job has done so far. */
+export const printWork =
+  (stdio: Stdio): CallControls["onProgress"] =>
+  (progress) => {
+    if (progress.type === "worked") stdio.print(STDERR, `${escapeControls(clip(progress.message, 300))}\n`);
+  };
+
 /** A check runs in its own process group, so the terminal's signals reach it only through Vouch. */
 export async function runControls({ env, stdio }: CommandContext): Promise<CallControls> {
   const { signal } = interruptible(stdio);
-  if (!stdio.isTerminal(STDERR) || env.TERM === "dumb") return { signal };
+  if (!stdio.isTerminal(STDERR) || env.TERM === "dumb") return { signal, onProgress: printWork(stdio) };
   const { progressLine } = await import("../output/progress-line.ts");
   return { signal, onProgress: progressLine(painterFor(STDERR, env, stdio)) };
 }

@@ -14,7 +14,9 @@ import {
 } from "../notifications/items.ts";
 import { dueReminders } from "../notifications/reminders.ts";
 import { type Post, postsOf } from "../posts/posts.ts";
-import { type Counted, TASK_CODES, type TaskNeeds, taskNeeds } from "./task-needs.ts";
+import { TASK_CODES } from "../queue/answers-for.ts";
+import { countQueue, type QueueCounts } from "../queue/queue.ts";
+import { type Counted, type TaskNeeds, taskNeeds } from "./task-needs.ts";
 
 /** An inbox item, with the thing that it is about. */
 export interface Ask extends Item {
@@ -26,6 +28,8 @@ export interface Ask extends Item {
 
 export interface Needs extends TaskNeeds {
   total: number;
+  /** `review_queue` has its entries. */
+  queue: QueueCounts;
   mentions: Counted<Ask>;
   definitions: Counted<Ask>;
   proposals: Counted<Ask>;
@@ -61,6 +65,7 @@ export const needsMe = defineOperation({
   async handler(context): Promise<Needs> {
     const asks = await ownItems(context, stillOpen(context).where("closer", "is not", null));
     const sorts = {
+      queue: await countQueue(context),
       ...(await taskNeeds(context, SHOWN)),
       mentions: await asksIn(context, asks.where("code", "in", CODES.mentions)),
       definitions: await asksIn(context, asks.where("code", "in", CODES.definitions)),

@@ -108,7 +108,7 @@ export const landingSubject = defineOperation({
   },
 });
 
-async function requireLandable(context: Context, ref: string, isWaived: boolean): Promise<Task> {
+export async function requireLandable(context: Context, ref: string, isWaived: boolean): Promise<Task> {
   const task = await loadTask(context, ref);
   requireWritable(context, task.space);
   requireStatus(task, ["done", "review"], "landed");

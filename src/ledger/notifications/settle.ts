@@ -18,6 +18,7 @@ const STILL_APPLIES: Partial<Record<NoticeCode, (task: Task, recipient: string) 
   READY: ({ status }) => status === "todo",
   UNBLOCKED: ({ status }) => status === "todo",
   REJECTED: ({ status }) => status === "todo",
+  LANDING_ASKED: ({ status, verdict, landings }) => status === "done" && verdict === "verified" && !landings,
   LANDING_REFUSED: ({ status }) => status === "todo",
   BLOCKED: ({ status }) => status === "blocked",
   REVIEW: ({ status, verdict }) => status === "review" || (status === "done" && verdict === "needs-review"),

@@ -7,13 +7,12 @@ import { isWritable } from "../access/write-access.ts";
 import type { Context } from "../context/context.ts";
 import { recordEvent } from "../events/events.ts";
 import { closing } from "../notifications/items.ts";
-import { judge } from "../proof/judge.ts";
+import { judge, reviewKeyOf } from "../proof/judge.ts";
 import { saveDismissed } from "../tasks/handoff-marks.ts";
 import { type Handoff, latestHandoff } from "../tasks/handoff-record.ts";
 import { isReviewer, mayApprove } from "../tasks/task-permissions.ts";
 import { loadTask, type Task } from "../tasks/tasks.ts";
 import { firstInQueue, queueReasonsOf } from "./queue.ts";
-import { queueKeyOf } from "./queue-item.ts";
 import { shownKeyOf } from "./shown.ts";
 
 /** What needs review is settled only by a decision. */
@@ -43,7 +42,7 @@ export async function dismissTask(context: Context, task: Task, key: string | un
   const found = await dismissableOf(context, task);
   if (!found) return false;
   const seen = key ?? (await shownKeyOf(context, task.id));
-  if (seen !== undefined && seen !== (await queueKeyOf(task, found.handoff, await judge(context, task, undefined)))) {
+  if (seen !== undefined && seen !== (await reviewKeyOf(await judge(context, task, undefined)))) {
     const message = `${task.ref} has changed since you looked, so it stays in the review queue.`;
     if (key !== undefined) throw new VouchError("conflict", message, "Read it again, and then decide.");
     context.tell("CHANGED_SINCE_SHOWN", message, "vouch catch-up");

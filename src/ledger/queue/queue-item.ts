@@ -2,6 +2,7 @@
 
 import { describeObstacle } from "../../core/task/obstacle.ts";
 import { describeCaution } from "../../core/verdict/caution.ts";
+import type { Size } from "../../core/verdict/change-size.ts";
 import { QUEUE_WORDS, type QueueCode } from "../../core/verdict/queue-codes.ts";
 import { awaitsModel, isUnmet, type Requirement, type RequirementState } from "../../core/verdict/verdict.ts";
 import { clip, someOf } from "../../util/text/text.ts";
@@ -18,8 +19,8 @@ export interface QueueItem extends Item {
   /** Who handed it off. */
   by: string;
   reason: string;
-  /** Null where it was handed off without a checkout. The lines are null where they were not counted. */
-  size: { files: number; added: number | null; removed: number | null } | null;
+  /** Null where it was handed off without a checkout. */
+  size: Size | null;
   cautions: number;
   /** What `if_key` takes, so that a decision is about this and nothing newer. */
   review_key: string;
@@ -49,7 +50,7 @@ function reasonFor(code: QueueCode, task: Task, { waiver }: Handoff, { requireme
     case "UNVERIFIED":
       return inStates(requirements, "stale", "missing", "unavailable") || "it has no checks or criteria";
     case "WAIVED":
-      return `${waiver?.by} waived its proof: ${waiver?.reason}`;
+      return `its proof was waived by ${waiver?.by}: ${waiver?.reason}`;
     case "REVIEW":
       return inStates(requirements, "needs-review") || "it waits for an approval";
     case "LANDING_REFUSED":
@@ -92,13 +93,9 @@ export async function describeQueued(context: Context, task: Task, code: QueueCo
     reason,
     size: kept && { files: kept.changes_total, added: kept.added ?? null, removed: kept.removed ?? null },
     cautions: handoff.cautions.length,
-    review_key: await queueKeyOf(task, handoff, judgement),
+    review_key: await reviewKeyOf(judgement),
   };
   return { item, handoff, judgement };
 }
-
-/** A task that a landing sent back is being worked on again, so its key is that of the refusal. */
-export const queueKeyOf = async (task: Task, handoff: Handoff, judgement: Judgement): Promise<string> =>
-  task.landing_refusal ? `refused-${handoff.id}` : reviewKeyOf(judgement);
 
 export const isQueueItem = (item: Item): item is QueueItem => "review_key" in item;

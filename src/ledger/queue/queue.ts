@@ -87,13 +87,14 @@ export interface Queued {
 
 interface Range {
   space?: string | undefined;
+  code?: QueueCode | undefined;
   after?: readonly number[] | undefined;
   /** Only those that were handed off before this time. */
   before?: number | undefined;
   limit?: number;
 }
 
-export async function firstInQueue(context: Context, { space, after, before, limit }: Range): Promise<Queued[]> {
+export async function firstInQueue(context: Context, { space, code, after, before, limit }: Range): Promise<Queued[]> {
   const all = (await inScope(context, space))
     .$if(before !== undefined, (tasks) => tasks.where("latest.at", "<", before ?? 0))
     .select([RANK.as("place"), sql<number>`-latest.cautions`.as("calm"), "tasks.priority", "tasks.id"]);
@@ -102,7 +103,7 @@ export async function firstInQueue(context: Context, { space, after, before, lim
     .selectFrom(all.as("queue"))
     .selectAll()
     .where(sql<SqlBool>`(place, calm, priority, id) > (${sql.join([place, calm, priority, id].map(sql.lit))})`)
-    .where("place", "is not", null)
+    .$if(code !== undefined, (ranked) => ranked.where("place", "=", QUEUE_CODES.indexOf(code as QueueCode)))
     .orderBy("place")
     .orderBy("calm")
     .orderBy("priority")

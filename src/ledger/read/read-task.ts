@@ -3,7 +3,7 @@ import { taskRef } from "../../core/input/refs.ts";
 import { isHandedOff, OPEN_STATUSES, type TaskStatus } from "../../core/task/task.ts";
 import { disclose } from "../access/label.ts";
 import type { Context } from "../context/context.ts";
-import type { Judgement } from "../proof/judge.ts";
+import { type Judgement, reviewKeyOf } from "../proof/judge.ts";
 import { judgeFor, nextStep, withoutBrief } from "../proof/status.ts";
 import type { Measurement } from "../requirements/index.ts";
 import { type SourceState, sourcesOf } from "../sources/task-sources.ts";
@@ -17,6 +17,8 @@ import type { ChangedSource } from "../work/checks/changed-sources.ts";
 export interface TaskStory extends TaskView, Judgement {
   /** Null unless it was imported. */
   origin: Origin | null;
+  /** What `if_key` takes. Null where there is nothing to decide on. */
+  review_key: string | null;
   sources: SourceState[];
   /** Once it is handed off: the sources that are no longer as its work cites them. */
   changed_sources: ChangedSource[];
@@ -44,6 +46,8 @@ async function changedSourcesOf(context: Context, task: Task, { handoff }: TaskV
   if (!task.has_work || !handoff || !isHandedOff(task.status)) return [];
   return (await import("../work/checks/changed-sources.ts")).changedSources(context, task, Date.parse(handoff.at));
 }
+const isDecidable = ({ status, landing_refusal }: Task, { verdict }: Judgement) =>
+  isHandedOff(status) || landing_refusal !== null || verdict === "needs-review";
 
 export async function readTask(
   context: Context,
@@ -61,6 +65,7 @@ export async function readTask(
       ...view,
       ...withoutBrief(judgement),
       origin: null,
+      review_key: null,
       sources: [],
       changed_sources: [],
       failed_prerequisites,
@@ -78,6 +83,7 @@ export async function readTask(
     ...view,
     ...judgement,
     origin: await originOf(context, task.id),
+    review_key: isDecidable(task, judgement) ? await reviewKeyOf(judgement) : null,
     sources,
     changed_sources: await changedSourcesOf(context, task, view),
     failed_prerequisites,

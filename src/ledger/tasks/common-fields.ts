@@ -1,6 +1,9 @@
-import { filled, line, optional } from "../../core/input/input-fields.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { parseTime } from "../../core/input/duration.ts";
+import { filled, line, name, optional } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import type { Context } from "../context/context.ts";
+import type { Task } from "./tasks.ts";
 
 // What filing and editing a task have in common.
 
@@ -15,4 +18,12 @@ export async function addLabels({ db }: Context, id: number, labels: readonly st
     .values(labels.map((label) => ({ task_id: id, label })))
     .onConflict((conflict) => conflict.doNothing())
     .execute();
+}
+
+export const ifUpdatedAt = () => optional(name(), "Refuse unless the task still has this `updated_at`");
+
+/** Binds a move to the task as its maker saw it. */
+export function requireUnchanged({ ref, updated_at }: Task, seen: string | undefined): void {
+  if (seen !== undefined && parseTime(seen) !== updated_at)
+    throw new VouchError("conflict", `${ref} has changed since you looked.`, "Read it again, and then decide.");
 }

@@ -12,14 +12,16 @@ import { applyDefinition } from "../task-updates/apply-definition.ts";
 import { saveTask } from "../task-updates/task-updates.ts";
 import { tellAssignee } from "../task-updates/tell-assignee.ts";
 import { viewTask } from "../task-views/task-view.ts";
+import { ifUpdatedAt, requireUnchanged } from "../tasks/common-fields.ts";
 import { requireMayManage } from "../tasks/task-permissions.ts";
 import { loadTask, requireStatus } from "../tasks/tasks.ts";
 
 export const admitTask = defineWrite({
   summary: "Let a task out of triage, so that it can be started",
-  fields: () => ({ task: taskId() }),
+  fields: () => ({ task: taskId(), if_updated_at: ifUpdatedAt() }),
   async handler(context, input) {
     const task = await loadTask(context, input.task);
+    requireUnchanged(task, input.if_updated_at);
     requireStatus(task, task.admitted ? [] : ["triage", "cancelled"], "admitted");
     await requireInForce(context, task);
     const objection = gateObjection(context, task);

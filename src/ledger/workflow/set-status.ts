@@ -9,7 +9,7 @@ import { mentionsField } from "../notifications/mentions.ts";
 import { defineWrite } from "../reports/define-write.ts";
 import { type TaskView, viewTask } from "../task-views/task-view.ts";
 import { namedOrHeldTask } from "../tasks/claims.ts";
-import { reason } from "../tasks/common-fields.ts";
+import { ifUpdatedAt, reason, requireUnchanged } from "../tasks/common-fields.ts";
 import type { Task } from "../tasks/tasks.ts";
 import { type Finished, type HandoffFacts, handOff, handoffFields } from "./handoff.ts";
 import { startTask } from "./start.ts";
@@ -32,9 +32,11 @@ export const setStatus = defineWrite({
     reason: reason("Why"),
     mentions: mentionsField("Who should be told: whoever is next, or can unblock it"),
     ...handoffFields(),
+    if_updated_at: ifUpdatedAt(),
   }),
   async handler(context, given, facts: { start?: StartFacts; handoff?: HandoffFacts } | undefined) {
     const task = await namedOrHeldTask(context, given.task);
+    requireUnchanged(task, given.if_updated_at);
     const input = {
       ...given,
       reason: await withinLabel(context, task, given.reason),

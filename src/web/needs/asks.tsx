@@ -62,7 +62,7 @@ export function DefinitionNeed({ id, space, at, post, version, definitions }: As
   );
   return (
     <Need
-      {...{ id, space, at, title }}
+      {...{ id, space, at, title, version }}
       actions={
         <>
           <button type="button" class="button" onClick={() => openDialog(turnDown)}>

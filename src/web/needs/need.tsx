@@ -10,18 +10,25 @@ interface NeedProps {
   space: string;
   at: string;
   about?: ComponentChildren;
+  /** Goes before the title. */
+  lead?: ComponentChildren;
   actions: ComponentChildren;
+  /** Controls for what is only the person's own, which a read-only member has too. */
+  ownActions?: ComponentChildren;
+  /** Changes whenever what the actions decide on does. */
+  version?: string | number;
   children?: ComponentChildren;
 }
 
 /** One item that waits for the person, with the facts and the controls to decide it. */
-export function Need({ id, title, space, at, about, actions, children }: NeedProps) {
+export function Need({ id, title, space, at, about, lead, actions, ownActions, version, children }: NeedProps) {
   const hasSeveralSpaces = useSpaces().all.length > 1;
   const mayWrite = useMayWrite(space);
   return (
     <li class="need" data-item>
       <div class="stack tight">
         <h3>
+          {lead}
           <a href={pagePathOf(id)}>{title}</a>
         </h3>
         <p class="byline">
@@ -32,7 +39,10 @@ export function Need({ id, title, space, at, about, actions, children }: NeedPro
         </p>
       </div>
       <div class="need-body stack">{children}</div>
-      {mayWrite && <div class="need-actions row end">{actions}</div>}
+      <div class="need-actions row end" data-decides={`${id} ${at} ${version}`}>
+        {ownActions}
+        {mayWrite && actions}
+      </div>
     </li>
   );
 }

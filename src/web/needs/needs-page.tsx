@@ -1,17 +1,29 @@
 // The first page: what waits for the person who is signed in.
 
 import type { FunctionComponent } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { QUEUE_CODES } from "../../core/verdict/queue-codes.ts";
 import type { Ask, Needs } from "../../ledger/board/needs.ts";
 import type { Counted, TaskNeed } from "../../ledger/board/task-needs.ts";
 import type { Item } from "../../ledger/notifications/items.ts";
 import type { Query } from "../data/use-query.ts";
-import { type Appearance, REGRESSED, STATUS_APPEARANCES, StatusIcon } from "../ui/badges.tsx";
+import { setParams } from "../navigation/navigation.ts";
+import {
+  type Appearance,
+  QUEUE_APPEARANCES,
+  STATUS_APPEARANCES,
+  StatusIcon,
+  VERDICT_APPEARANCES,
+} from "../ui/badges.tsx";
+import { keepFocusInList } from "../ui/focus.ts";
 import { Empty, QueryResult } from "../ui/load-states.tsx";
 import { LinkedText } from "../ui/ref-links.tsx";
+import { useSteady } from "../ui/steady.ts";
 import { Ago } from "../ui/time.tsx";
 import { Page, Section } from "../ui/ui.tsx";
 import { DefinitionNeed, MentionNeed, OtherNeed, ProposalNeed } from "./asks.tsx";
-import { BlockedNeed, RegressionNeed, ReviewNeed, TriageNeed } from "./task-need.tsx";
+import { ReviewQueue, useChosenReason } from "./review-queue.tsx";
+import { BlockedNeed, TriageNeed } from "./task-need.tsx";
 
 function group<Each extends TaskNeed | Ask>(
   appearance: Appearance,
@@ -24,8 +36,6 @@ function group<Each extends TaskNeed | Ask>(
 
 const groupsOf = (needs: Needs) =>
   [
-    group({ ...STATUS_APPEARANCES.review, word: "Handoffs to review" }, needs.reviews, ReviewNeed),
-    group({ ...REGRESSED, word: "Regressions" }, needs.regressions, RegressionNeed),
     group({ ...STATUS_APPEARANCES.blocked, word: "Blocked tasks" }, needs.blocked, BlockedNeed),
     group({ word: "Mentions", icon: "talk", tone: "busy" }, needs.mentions, MentionNeed),
     group({ word: "Definitions to verify", icon: "verified", tone: "ask" }, needs.definitions, DefinitionNeed),
@@ -49,13 +59,49 @@ function Items({ title, items }: { title: string; items: Item[] }) {
   );
 }
 
+/** Each reason narrows the queue to itself, and a second press widens it again. */
+function Reasons({ queue }: Pick<Needs, "queue">) {
+  const chosen = useChosenReason(queue);
+  return (
+    <>
+      {QUEUE_CODES.filter((code) => queue.counts[code]).map((code) => (
+        <button
+          type="button"
+          key={code}
+          aria-pressed={code === chosen}
+          onClick={() => setParams({ reason: code === chosen ? null : code.toLowerCase() })}
+        >
+          <StatusIcon {...QUEUE_APPEARANCES[code]} />
+          <span class="grow">{QUEUE_APPEARANCES[code].word}</span>
+          <span class="count">{queue.counts[code]}</span>
+        </button>
+      ))}
+    </>
+  );
+}
+
+function Sound({ count }: { count: number }) {
+  if (count === 0) return null;
+  return (
+    <p class="sound muted">
+      <StatusIcon {...VERDICT_APPEARANCES.verified} />
+      <a href="/board?verdict=verified">
+        {count === 1 ? "1 handoff is sound" : `${count.toLocaleString()} handoffs are sound`}
+      </a>
+    </p>
+  );
+}
+
 function Waiting({ needs }: { needs: Needs }) {
-  const groups = groupsOf(needs);
+  const [groups, { queue }] = [groupsOf(needs), needs];
+  const list = useSteady<HTMLDivElement>();
+  useLayoutEffect(() => (list.current ? keepFocusInList(list.current) : undefined), []);
   const jumpTo = (word: string) => document.querySelector(`section[aria-label="${word}"]`)?.scrollIntoView();
   return (
     <div class="needs">
-      <div class="needs-list">
-        {groups.length === 0 && (
+      <div class="needs-list" ref={list}>
+        {queue.total > 0 && <ReviewQueue queue={queue} />}
+        {needs.total === 0 && (
           <Empty icon="tick" title="Nothing needs you">
             Handoffs to review, blocked tasks and questions come here as they arise. <a href="/board">See the board</a>
           </Empty>
@@ -68,8 +114,9 @@ function Waiting({ needs }: { needs: Needs }) {
         ))}
       </div>
       <aside class="needs-side" aria-label="Summary">
-        {groups.length > 0 && (
+        {needs.total > 0 && (
           <div class="menu">
+            <Reasons queue={queue} />
             {groups.map(({ look: appearance, total }) => (
               <button type="button" key={appearance.word} onClick={() => jumpTo(appearance.word)}>
                 <StatusIcon {...appearance} />
@@ -79,6 +126,7 @@ function Waiting({ needs }: { needs: Needs }) {
             ))}
           </div>
         )}
+        <Sound count={queue.sound} />
         <Items title="Reminders" items={needs.reminders} />
         <Items title="Latest news" items={needs.news} />
       </aside>

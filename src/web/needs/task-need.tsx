@@ -2,51 +2,26 @@ import type { ComponentChildren } from "preact";
 import type { TaskNeed } from "../../ledger/board/task-needs.ts";
 import { callOf } from "../data/data-api.ts";
 import { MoveButton } from "../task/move-dialog.tsx";
-import { RequirementList } from "../task/requirements.tsx";
-import { approval, movesOf, rejection, reopening, simpleMove } from "../task/status-moves.ts";
-import { Actor, VerdictBadge } from "../ui/badges.tsx";
+import { movesOf, simpleMove } from "../task/status-moves.ts";
+import { Actor } from "../ui/badges.tsx";
 import { ComposeDialog } from "../ui/composer.tsx";
 import { openDialog } from "../ui/dialog.tsx";
 import { MarkdownView } from "../ui/markdown-view.tsx";
 import { Need } from "./need.tsx";
 
 function TaskRow({ need, children }: { need: TaskNeed; children: ComponentChildren }) {
-  const { task, text, requirements } = need;
+  const { task, text } = need;
   return (
     <Need
       id={task.id}
       title={task.title}
       space={task.space}
       at={task.updated_at}
-      about={
-        <>
-          {requirements.length > 0 && <VerdictBadge task={task} />}
-          {task.owner && <Actor name={task.owner} />}
-        </>
-      }
+      about={task.owner && <Actor name={task.owner} />}
       actions={children}
     >
       {text && <MarkdownView text={text} />}
-      {requirements.length > 0 && <RequirementList requirements={requirements} isBrief />}
     </Need>
-  );
-}
-
-export function ReviewNeed(need: TaskNeed) {
-  const { task } = need;
-  return (
-    <TaskRow need={need}>
-      <MoveButton task={task} move={rejection(task.id)} />
-      <MoveButton task={task} move={approval(task.id)} isPrimary />
-    </TaskRow>
-  );
-}
-
-export function RegressionNeed(need: TaskNeed) {
-  return (
-    <TaskRow need={need}>
-      <MoveButton task={need.task} move={reopening(need.task.id)} isPrimary />
-    </TaskRow>
   );
 }
 

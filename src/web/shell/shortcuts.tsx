@@ -11,6 +11,13 @@ const KEYS = [
   ["c", "File a task"],
   ["j k", "Next and previous item"],
   ["h l", "Previous and next column"],
+  ["a", "Approve"],
+  ["r", "Reject or reopen"],
+  ["x", "Dismiss"],
+  ["s", "Select, to settle several at once"],
+  ["A X", "Approve or dismiss those selected"],
+  ["n p", "Next and previous in the review queue"],
+  ["L", "Ask to land"],
   ["m", "Move the task"],
   ["e", "Edit the task"],
   ["?", "Show these keys"],
@@ -46,13 +53,18 @@ function step(selector: string, by: number): void {
 }
 
 function press(key: string): void {
-  const within = document.activeElement?.closest("[data-item]") ?? document;
-  const [only, ...others] = all(`[data-key="${key}"]`, within);
-  if (others.length === 0) only?.click();
+  // A key presses a control of the item that has the focus, or else one that belongs to no item.
+  const focused = document.activeElement?.closest("[data-item]");
+  const controls = all(`[data-key="${key}"]`);
+  const within = (item: Element | null | undefined) => controls.find((one) => one.closest("[data-item]") === item);
+  (within(focused) ?? within(null))?.click();
 }
 
 const isTaken = ({ target, ctrlKey, metaKey, altKey }: KeyboardEvent) =>
-  ctrlKey || metaKey || altKey || (target instanceof Element && target.closest("input, textarea, select, dialog"));
+  ctrlKey ||
+  metaKey ||
+  altKey ||
+  (target instanceof Element && target.closest("input:not([type=checkbox]), textarea, select, dialog"));
 
 export function useShortcuts({ current, param }: Spaces): void {
   const mayWrite = useMayWrite(current);
@@ -65,8 +77,7 @@ export function useShortcuts({ current, param }: Spaces): void {
       k: () => step("[data-item]", -1),
       l: () => step("[data-lane]:has([data-item])", 1),
       h: () => step("[data-lane]:has([data-item])", -1),
-      m: () => press("m"),
-      e: () => press("e"),
+      ...Object.fromEntries([..."arxsAXnpLme"].map((key) => [key, () => press(key)])),
       "?": () =>
         openDialog(
           <Dialog title="Keys">

@@ -1,25 +1,24 @@
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { LIMITS } from "../../core/input/limits.ts";
-import type { TaskView } from "../../ledger/task-views/task-view.ts";
-import { asRefusal, type Refusal, rehearse } from "../data/data-api.ts";
-import { changes } from "../data/live.ts";
+import { asRefusal, type Refusal } from "../data/data-api.ts";
 import { perform, useAction } from "../data/use-action.ts";
 import { useDraft } from "../data/use-draft.ts";
-import type { Query } from "../data/use-query.ts";
-import { Badge, STATUS_APPEARANCES, StatusIcon, VERDICT_APPEARANCES } from "../ui/badges.tsx";
+import { STATUS_APPEARANCES, StatusIcon } from "../ui/badges.tsx";
 import { closeDialog, Dialog, openDialog } from "../ui/dialog.tsx";
 import { Field, Form, Submit } from "../ui/form.tsx";
 import { Loading, RefusalNotice } from "../ui/load-states.tsx";
 import { withLocalTimes } from "../ui/time.tsx";
-import { RequirementList } from "./requirements.tsx";
-import { type Movable, movesOf, type StatusMove } from "./status-moves.ts";
+import { DecisionDialog } from "./decision-dialog.tsx";
+import { Forecast, PLACEHOLDER_TEXT, useRehearsal } from "./rehearsal.tsx";
+import { type Movable, movesOf, type StatusMove, seenAt } from "./status-moves.ts";
 
 /** Makes an instant move at once, and opens a dialog for any other. */
-export async function beginMove(task: Movable, move: StatusMove): Promise<void> {
+export async function beginMove(task: Movable, move: StatusMove, onMoved?: () => void): Promise<void> {
+  if (move.isDecision) return openDialog(<DecisionDialog task={task} move={move} onMoved={onMoved} />);
   if (!move.isInstant) return openDialog(<MoveDialog task={task} move={move} />);
   closeDialog();
   try {
-    await perform(move.callFor(undefined), `${task.id} ${move.outcome}.`);
+    await perform(move.callFor(undefined, { if_updated_at: seenAt(task) }), `${task.id} ${move.outcome}.`);
   } catch (error) {
     openDialog(<MoveDialog task={task} move={move} objection={asRefusal(error)} />);
   }
@@ -43,70 +42,6 @@ export function MoveMenu({ task }: { task: Movable }) {
   );
 }
 
-/** A rehearsal sends this in place of text that has not been typed yet. */
-const PLACEHOLDER_TEXT = "…";
-
-/** Rehearses the move, and again whenever the task or a setting changes. */
-function useRehearsal(
-  task: string,
-  move: StatusMove,
-  isWaived: boolean,
-): Query<TaskView> & { reviewKey: string | undefined } {
-  const reviewKey = useRef<string | undefined>(undefined);
-  const [forecast, setForecast] = useState<Query<TaskView>>({ data: undefined, refusal: undefined });
-  useLayoutEffect(() => {
-    let latest = 0;
-    async function ask(): Promise<void> {
-      const asked = ++latest;
-      const call = move.callFor(PLACEHOLDER_TEXT, {
-        waiver: isWaived ? PLACEHOLDER_TEXT : undefined,
-        reviewKey: reviewKey.current,
-      });
-      const answer = await rehearse(call).then(
-        (data) => {
-          if ("review_key" in data) reviewKey.current ??= data.review_key;
-          return { data, refusal: undefined };
-        },
-        (error) => ({ data: undefined, refusal: asRefusal(error) }),
-      );
-      if (asked === latest) setForecast(answer);
-    }
-    void ask();
-    const stop = changes.listen((change) => {
-      if (change === "anything" || change.task === task || change.type === "configured") void ask();
-    });
-    return () => {
-      latest++;
-      stop();
-    };
-  }, [task, move, isWaived]);
-  return { ...forecast, reviewKey: reviewKey.current };
-}
-
-function Forecast({ moved, move }: { moved: TaskView; move: StatusMove }) {
-  const requirements = move.isHandoff ? (moved.handoff?.requirements ?? []) : [];
-  const unjudged = requirements.some(({ state }) => state === "unavailable");
-  return (
-    <div class="forecast stack" aria-live="polite">
-      <p class="row">
-        It will be <Badge {...STATUS_APPEARANCES[moved.status]} />
-        {move.to === "done" && (
-          <>
-            with the verdict <Badge {...VERDICT_APPEARANCES[moved.verdict]} />
-          </>
-        )}
-      </p>
-      {requirements.length > 0 && <RequirementList requirements={requirements} isBrief />}
-      {unjudged && (
-        <p class="muted">
-          The board has no checkout to compare a run with. For runs to count, hand it off from its checkout with{" "}
-          <code>vouch done</code>.
-        </p>
-      )}
-    </div>
-  );
-}
-
 /** The refusals of a handoff that a person can override with a waiver. */
 const WAIVABLE = ["proof_required", "not_holder", "held_by_another", "not_in_force", "too_soon"];
 
@@ -116,7 +51,11 @@ const WAIVER_HINT =
 function MoveDialog({ task, move, objection }: { task: Movable; move: StatusMove; objection?: Refusal }) {
   const draft = useDraft(`${move.verb} ${task.id}`, { words: "", waiver: "" });
   const [isWaived, setWaived] = useState(false);
-  const { refusal, data, reviewKey } = useRehearsal(task.id, move, isWaived);
+  const if_updated_at = seenAt(task);
+  const { refusal, data } = useRehearsal(task.id, move, {
+    waiver: isWaived ? PLACEHOLDER_TEXT : undefined,
+    if_updated_at,
+  });
   const action = useAction();
   const isWaivable = move.isHandoff && WAIVABLE.includes(refusal?.code ?? "");
   const isBarred = refusal ? !refusal.isTransient : !data;
@@ -124,7 +63,7 @@ function MoveDialog({ task, move, objection }: { task: Movable; move: StatusMove
   async function submit(): Promise<void> {
     const { words, waiver } = draft.values;
     await perform(
-      move.callFor(words.trim() || undefined, { waiver: isWaived ? waiver : undefined, reviewKey }),
+      move.callFor(words.trim() || undefined, { waiver: isWaived ? waiver : undefined, if_updated_at }),
       `${task.id} ${move.outcome}.`,
     );
     draft.discard();
@@ -162,9 +101,24 @@ function MoveDialog({ task, move, objection }: { task: Movable; move: StatusMove
   );
 }
 
-export function MoveButton({ task, move, isPrimary }: { task: Movable; move: StatusMove; isPrimary?: boolean }) {
+interface MoveButtonProps {
+  task: Movable;
+  move: StatusMove;
+  isPrimary?: boolean;
+  /** The key that presses it. */
+  shortcut?: string;
+  onMoved?(): void;
+}
+
+export function MoveButton({ task, move, isPrimary, shortcut, onMoved }: MoveButtonProps) {
   return (
-    <button type="button" class={isPrimary ? "button accent" : "button"} onClick={() => beginMove(task, move)}>
+    <button
+      type="button"
+      class={isPrimary ? "button accent" : "button"}
+      data-key={shortcut}
+      aria-keyshortcuts={shortcut}
+      onClick={() => beginMove(task, move, onMoved)}
+    >
       {move.verb}
     </button>
   );

@@ -1,4 +1,3 @@
-import type { ComponentChildren } from "preact";
 import type { Verdict } from "../../core/verdict/verdict.ts";
 import type { Judgement } from "../../ledger/proof/judge.ts";
 import type { TaskStory } from "../../ledger/read/read-task.ts";
@@ -36,8 +35,8 @@ function Basis({ from, place, at }: Judgement["judged"]) {
   );
 }
 
-/** Shows the evidence for a task's verdict. `children` are the reviewer's controls. */
-export function Proof({ task, children }: { task: TaskStory; children: ComponentChildren }) {
+/** Shows the evidence for a task's verdict. */
+export function Proof({ task }: { task: TaskStory }) {
   const { requirements, judged, not_covered, handoff } = task;
   const { word, icon, tone } = task.regressed ? REGRESSED : VERDICT_APPEARANCES[task.verdict];
   const waiver = judged.from === "handoff" && handoff?.waiver;
@@ -56,7 +55,6 @@ export function Proof({ task, children }: { task: TaskStory; children: Component
             </p>
           )}
         </div>
-        <div class="row">{children}</div>
       </div>
       {requirements.length > 0 && <RequirementList requirements={requirements} />}
       <p class="basis muted">

@@ -7,7 +7,21 @@ export interface Movable {
   id: string;
   title: string;
   status: TaskStatus;
+  updated_at?: string;
+  /** Absent where the caller has not shown the handoff, and the dialog then does. */
+  review_key?: string | null;
 }
+
+/** What a move sends beside its words. The last two bind it to the task as the person saw it. */
+export interface MoveTerms {
+  waiver?: string | undefined;
+  if_key?: string | undefined;
+  if_updated_at?: string | undefined;
+}
+
+/** Every report from a holder updates a task in progress, so there the time would only cause false conflicts. */
+export const seenAt = ({ status, updated_at }: Movable): string | undefined =>
+  status === "doing" ? undefined : updated_at;
 
 type MoveName = "set_status" | "approve_work" | "reject_handoff" | "admit_task" | "retry_task";
 
@@ -20,11 +34,9 @@ export interface StatusMove {
   words?: { label: string; isRequired: boolean };
   isInstant?: true;
   isHandoff?: true;
-  /** `reviewKey` is the `review_key` of the first rehearsal. */
-  callFor(
-    words: string | undefined,
-    more?: { waiver: string | undefined; reviewKey: string | undefined },
-  ): ApiCall<MoveName>;
+  /** Whether it decides on a handoff, which its dialog then shows. */
+  isDecision?: true;
+  callFor(words: string | undefined, terms: MoveTerms): ApiCall<MoveName>;
 }
 
 export const approval = (task: string): StatusMove => ({
@@ -32,7 +44,8 @@ export const approval = (task: string): StatusMove => ({
   verb: "Approve",
   outcome: "is approved",
   words: { label: "Remark", isRequired: false },
-  callFor: (message, more) => callOf("approve_work", { task, message, if_key: more?.reviewKey }),
+  isDecision: true,
+  callFor: (message, { if_key }) => callOf("approve_work", { task, message, if_key }),
 });
 
 export const rejection = (task: string): StatusMove => ({
@@ -40,7 +53,8 @@ export const rejection = (task: string): StatusMove => ({
   verb: "Reject",
   outcome: "is rejected, and open again",
   words: { label: "What is wrong with it", isRequired: true },
-  callFor: (reason) => callOf("reject_handoff", { task, reason }),
+  isDecision: true,
+  callFor: (reason, { if_key }) => callOf("reject_handoff", { task, reason, if_key }),
 });
 
 export const reopening = (task: string): StatusMove => ({
@@ -55,7 +69,8 @@ const handoff = (task: string): StatusMove => ({
   outcome: "is handed off",
   isHandoff: true,
   words: { label: "What was done", isRequired: true },
-  callFor: (handoff_notes, more) => callOf("set_status", { task, status: "done", handoff_notes, waive: more?.waiver }),
+  callFor: (handoff_notes, { waiver, if_updated_at }) =>
+    callOf("set_status", { task, status: "done", handoff_notes, waive: waiver, if_updated_at }),
 });
 
 const readying = (name: "admit_task" | "retry_task", task: string, verb: string): StatusMove => ({
@@ -63,7 +78,8 @@ const readying = (name: "admit_task" | "retry_task", task: string, verb: string)
   verb,
   outcome: "can be started",
   isInstant: true,
-  callFor: () => callOf(name, { task }),
+  callFor: (_, { if_updated_at }) =>
+    name === "admit_task" ? callOf(name, { task, if_updated_at }) : callOf(name, { task }),
 });
 
 const SIMPLE = {
@@ -79,7 +95,7 @@ export function simpleMove(task: string, status: keyof typeof SIMPLE): StatusMov
     to: status,
     ...SIMPLE[status],
     words: { label: "Reason", isRequired: true },
-    callFor: (reason) => callOf("set_status", { task, status, reason }),
+    callFor: (reason, { if_updated_at }) => callOf("set_status", { task, status, reason, if_updated_at }),
   };
 }
 

@@ -15,11 +15,11 @@ import { MarkdownView } from "../ui/markdown-view.tsx";
 import { LinkedText } from "../ui/ref-links.tsx";
 import { DetailPage } from "../ui/ui.tsx";
 import { WorkSections } from "../work/work.tsx";
+import { Decision } from "./decision.tsx";
 import { Details } from "./details.tsx";
 import { HandoffSection } from "./handoff.tsx";
-import { MoveButton, MoveMenu } from "./move-dialog.tsx";
+import { MoveMenu } from "./move-dialog.tsx";
 import { Proof } from "./proof.tsx";
-import { approval, rejection, reopening } from "./status-moves.ts";
 import { Story } from "./story.tsx";
 import { EditTask } from "./task-form.tsx";
 
@@ -55,19 +55,6 @@ function Tools({ task }: { task: TaskStory }) {
   );
 }
 
-function Decision({ task }: { task: TaskStory }) {
-  if (task.regressed) return <MoveButton task={task} move={reopening(task.id)} isPrimary />;
-  const isUp = task.status === "review" || task.verdict === "needs-review";
-  const hasHandoff = isHandedOff(task.status);
-  const isApprovable = hasHandoff ? isUp || !task.handoff?.review : isUp && task.holder !== null;
-  return (
-    <>
-      {hasHandoff && <MoveButton task={task} move={rejection(task.id)} />}
-      {isApprovable && <MoveButton task={task} move={approval(task.id)} isPrimary={isUp} />}
-    </>
-  );
-}
-
 function Task({ task, touches, onWholeStory }: { task: TaskStory; touches: ChangeFilter; onWholeStory(): void }) {
   const mayWrite = useMayWrite(task.space);
   const status = STATUS_APPEARANCES[task.status];
@@ -87,6 +74,7 @@ function Task({ task, touches, onWholeStory }: { task: TaskStory; touches: Chang
         <h1>{task.title}</h1>
       </div>
       <div class="task-body">
+        <Decision task={task} />
         {why && (
           <div class={`callout tone-${status.tone}`}>
             <Icon name={status.icon} />
@@ -96,7 +84,7 @@ function Task({ task, touches, onWholeStory }: { task: TaskStory; touches: Chang
           </div>
         )}
         {task.description && <MarkdownView text={task.description} />}
-        <Proof task={task}>{mayWrite && !task.archived && <Decision task={task} />}</Proof>
+        <Proof task={task} />
         {task.handoff && <HandoffSection handoff={task.handoff} isCurrent={isHandedOff(task.status)} />}
         {!task.brief_withheld && <WorkSections task={task.id} touches={touches} mayWrite={mayWrite} />}
         <Story task={task} mayWrite={mayWrite} onAll={onWholeStory} />

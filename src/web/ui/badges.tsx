@@ -1,4 +1,5 @@
 import type { TaskStatus } from "../../core/task/task.ts";
+import type { QueueCode } from "../../core/verdict/queue-codes.ts";
 import type { RequirementState, Verdict } from "../../core/verdict/verdict.ts";
 import type { Card } from "../../ledger/board/task-cards.ts";
 import { Icon, type IconName } from "./icon.tsx";
@@ -39,6 +40,16 @@ export const STATE_APPEARANCES: Record<RequirementState, Appearance> = {
 };
 
 export const REGRESSED: Appearance = { word: "Regressed", icon: "regressed", tone: "bad" };
+
+export const QUEUE_APPEARANCES: Record<QueueCode, Appearance> = {
+  REGRESSED,
+  FAILING: VERDICT_APPEARANCES.failing,
+  UNVERIFIED: VERDICT_APPEARANCES.unverified,
+  WAIVED: { word: "Waived", icon: "unavailable", tone: "warn" },
+  REVIEW: VERDICT_APPEARANCES["needs-review"],
+  LANDING_REFUSED: { word: "Could not land", icon: "blocked", tone: "warn" },
+  CAUTIONS: { word: "Cautions", icon: "unverified", tone: "plain" },
+};
 
 export function Badge({ word, icon, tone }: Appearance) {
   return (

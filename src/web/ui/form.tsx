@@ -66,11 +66,14 @@ interface CallButtonProps {
   call: ApiCall;
   success?: string;
   isPrimary?: boolean;
+  /** The key that presses it. */
+  shortcut?: string;
+  onDone?(): void;
   children: ComponentChildren;
 }
 
 /** A button for a write that needs no text. A refusal appears beside it. */
-export function CallButton({ call, success, isPrimary, children }: CallButtonProps) {
+export function CallButton({ call, success, isPrimary, shortcut, onDone, children }: CallButtonProps) {
   const { run, isBusy, refusal } = useAction();
   return (
     <>
@@ -78,7 +81,9 @@ export function CallButton({ call, success, isPrimary, children }: CallButtonPro
         type="button"
         class={isPrimary ? "button accent" : "button"}
         aria-busy={isBusy}
-        onClick={() => run(() => perform(call, success))}
+        data-key={shortcut}
+        aria-keyshortcuts={shortcut}
+        onClick={() => run(() => perform(call, success).then(onDone))}
       >
         {children}
       </button>

@@ -1,12 +1,13 @@
 // A report as Markdown, for a pull request or a job summary. Each line opens with Vouch's own markup, never a user's text.
 
 import type { Notice } from "../../../core/errors/notices.ts";
+import { describeSize } from "../../../core/verdict/change-size.ts";
 import { type Concern, messageOfConcern } from "../../../core/verdict/concern.ts";
 import { describeTests } from "../../../core/verdict/run-result.ts";
 import type { Requirement } from "../../../core/verdict/verdict.ts";
 import { codeSpan, fenced, hostedText } from "../../../core/work/markdown-text.ts";
 import { escapeControls } from "../../../util/text/escape.ts";
-import { countFitting, joined, plural } from "../../../util/text/text.ts";
+import { countFitting, joined } from "../../../util/text/text.ts";
 import type { CheckRun } from "../../runner/check-run.ts";
 import type { CheckReport } from "../check.ts";
 import { diffLinesOf } from "./marks.ts";
@@ -55,7 +56,7 @@ function subjectOf({ head, head_name, base, base_name, size: { files, added, rem
   const named = (name: string, commit: string) =>
     joined([!commit.startsWith(name) && codeSpan(name), codeSpan(commit.slice(0, 12))], " at ");
   const subject = head_name === null ? "the working tree" : named(head_name, head);
-  const size = files === 0 ? "no change" : `${plural(files, "file")}, +${added} -${removed}`;
+  const size = describeSize({ files, added, removed });
   return `Judged ${subject} against ${named(base_name, base)}: ${size}.`;
 }
 

@@ -3,7 +3,7 @@
 import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
 import { runControls } from "../../command-spec/controls.ts";
 import { renderApproved } from "../tasks/render.ts";
-import { renderApprovedChange, renderCheck } from "./render.ts";
+import { renderApprovedChange, renderApprovedHandoffs, renderCheck } from "./render.ts";
 
 export const COMMANDS: Record<string, AnyCommand> = {
   check: command({
@@ -26,11 +26,14 @@ export const COMMANDS: Record<string, AnyCommand> = {
   }),
   approve: command({
     operation: "approve_change",
-    usage: "[ID|BRANCH]",
+    usage: "[ID…|BRANCH]",
     example: "vouch approve T-1",
-    args: ["target"],
+    args: ["target", "others"],
     flags: { "-m, --message TEXT": "message", "--if-key KEY": "if_key", "--base REF": "base" },
-    render: (reply, screen) =>
-      "approved" in reply ? renderApprovedChange(reply, screen) : renderApproved(reply, screen),
+    render(reply, screen) {
+      if ("refused" in reply) return renderApprovedHandoffs(reply, screen);
+      return "approved" in reply ? renderApprovedChange(reply, screen) : renderApproved(reply, screen);
+    },
+    isYes: (reply) => !("refused" in reply) || reply.refused.length === 0,
   }),
 };

@@ -1,7 +1,9 @@
 import type { Output } from "../../../app/operations.ts";
 import type { ApprovedChange } from "../../../checkout/check/approve.ts";
+import { describeSize } from "../../../core/verdict/change-size.ts";
 import { type Concern, messageOfConcern } from "../../../core/verdict/concern.ts";
 import { describeTests } from "../../../core/verdict/run-result.ts";
+import type { ApprovedHandoffs } from "../../../ledger/review/approve-several.ts";
 import { indented } from "../../../util/text/escape.ts";
 import { joined, plural, someOf } from "../../../util/text/text.ts";
 import { paintVerdict, type Rendering, type Screen, shorten } from "../../output/output.ts";
@@ -19,7 +21,7 @@ export function renderCheck(report: Report, screen: Screen): Rendering {
   if (report.report !== null) return { lines: report.report.split("\n") };
   const { paint } = screen;
   const { files, added, removed } = report.size;
-  const size = files === 0 ? "no change" : `${plural(files, "file")}, +${added} -${removed}`;
+  const size = describeSize({ files, added, removed });
   const title = `${paint("bold", report.head_name ?? "The working tree")} against ${report.base_name}`;
   return {
     lines: [
@@ -85,4 +87,9 @@ export function renderApprovedChange({ target, approved, tasks }: ApprovedChange
       ...(tasks.length > 0 ? [`That also settles ${someOf(tasks)}, with the same lines.`] : []),
     ],
   };
+}
+
+export function renderApprovedHandoffs({ items, refused }: ApprovedHandoffs, screen: Screen): Rendering {
+  const approved = items.map(({ id, verdict }) => `${id} is approved, and ${paintVerdict(verdict, screen)}.`);
+  return { lines: [...approved, ...refused.map(({ reason }) => `Not approved: ${reason}`)], next: "vouch catch-up" };
 }

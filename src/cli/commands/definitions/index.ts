@@ -54,6 +54,7 @@ export const COMMANDS: Record<string, AnyCommand> = {
     usage: "ID",
     example: "vouch admit T-3",
     args: ["task"],
+    flags: { "--if-updated-at TIME": "if_updated_at" },
     render: renderChange("admitted"),
   }),
   retry: command({

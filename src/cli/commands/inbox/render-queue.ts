@@ -1,10 +1,10 @@
 // Prints the review queue.
 
 import type { Output } from "../../../app/operations.ts";
+import { describeSize } from "../../../core/verdict/change-size.ts";
 import { QUEUE_WORDS, type QueueCode } from "../../../core/verdict/queue-codes.ts";
 import type { QueueItem } from "../../../ledger/queue/queue-item.ts";
 import { joined, plural, someOf } from "../../../util/text/text.ts";
-import { sizeText } from "../../../wording/wording.ts";
 import type { Colour } from "../../output/colours.ts";
 import { type Screen, shorten } from "../../output/output.ts";
 
@@ -26,7 +26,7 @@ function entryLines({ id, code, title, by, size, space, reason, cautions, next }
     [
       by,
       space !== "main" && `in ${space}`,
-      size && sizeText(size),
+      size && describeSize(size),
       code !== "CAUTIONS" && cautions > 0 && plural(cautions, "caution"),
     ],
     ", ",

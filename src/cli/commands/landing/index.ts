@@ -18,6 +18,7 @@ export const COMMANDS: Record<string, AnyCommand> = {
       "--method METHOD": "method",
       "--pull-request": "pull_request",
       "--waive REASON": "waive",
+      "--watch": "watch",
       "-f, --force": "force",
     },
     render: renderLanding,

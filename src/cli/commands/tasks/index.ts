@@ -58,7 +58,7 @@ function stop(
     usage: status === "todo" ? "[ID]" : "[ID] --reason TEXT",
     example,
     args: ["task"],
-    flags: { ...REASON, ...MENTION },
+    flags: { ...REASON, ...MENTION, "--if-updated-at TIME": "if_updated_at" },
     fixed: { status },
     render: renderChange(said),
   });
