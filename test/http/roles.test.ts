@@ -70,7 +70,11 @@ const each = (names, ...inputs) => Object.fromEntries(names.split(" ").map((name
 
 /** For every operation, inputs that aim at the vault. `measured` travels beside the input. */
 const AIMS = {
-  ...each("list_tasks ready_tasks claim_next catch_up work_inbox check_mentions get_space_context", {}, VAULT),
+  ...each(
+    "list_tasks ready_tasks claim_next catch_up first_waiting work_inbox check_mentions get_space_context",
+    {},
+    VAULT,
+  ),
   ...each("board_columns board_facets", {}, VAULT),
   ...each("export_rows restore_rows", {}),
   kept_for_tasks: [{ commits: [], machine: "vm" }],
@@ -96,7 +100,10 @@ const AIMS = {
   })),
   export_tasks: [{ to_publish: false }],
   erase: [{ id: "note:1" }, { actor: "keeper" }],
-  needs_me: [{}],
+  ...each("needs_me review_queue landing_requests", {}),
+  ...each("queue_place request_landing", DONE),
+  approve_handoffs: [{ tasks: [DONE.task] }],
+  close_landing_request: [{ ...DONE, reason: "It waits." }],
   dependency_graph: [{}, VAULT, { around: "T-3" }],
   list_readers: [{}, VAULT, { id: "T-1" }, { id: "note:1" }],
   list_threads: ["messages", "knowledge"].flatMap((of) => [{ of }, { of, ...VAULT }]),

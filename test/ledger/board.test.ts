@@ -12,7 +12,8 @@ async function served(team) {
 
 /** The ids in each sort that has any. */
 async function needsOf(member) {
-  const sorts = Object.entries(await member.call("needs_me", {})).filter(([, sort]) => sort.items?.length > 0);
+  const needs = { ...(await member.call("needs_me", {})), queue: await member.call("review_queue", {}) };
+  const sorts = Object.entries(needs).filter(([, sort]) => sort.items?.length > 0);
   return Object.fromEntries(sorts.map(([name, { items }]) => [name, items.map((item) => item.id ?? item.task.id)]));
 }
 
@@ -22,7 +23,7 @@ async function columnsOf(member, input = {}) {
 }
 
 onBothDatabases("the board's reads", (newTeam) => {
-  test("a task needs whoever filed it, was asked, or directs the agent that filed it, until it is settled", async () => {
+  test("a handoff needs any reviewer, and a blocked task whoever filed it, was asked, or directs its filer", async () => {
     const { box, dev, one, server, owner, guest } = await served(await newTeam());
     const guestsAgent = server.overHttp(await server.token("helper", { works_for: "guest" }));
     await dev.add("To review", { checks: [], criteria: ["It is right"] });
@@ -45,12 +46,13 @@ onBothDatabases("the board's reads", (newTeam) => {
     await one.call("set_status", { task: "T-6", status: "blocked", reason: "Stuck.", mentions: ["guest"] });
 
     // Closing the news of them settles nothing.
-    await dev.call("acknowledge", { ids: ["T-1", "T-2", "T-6"] });
-    expect(await needsOf(owner)).toEqual({ reviews: ["T-1"], regressions: ["T-2"], blocked: ["T-4", "T-6"] });
-    expect(await needsOf(guest)).toEqual({ blocked: ["T-4", "T-5", "T-6"] });
+    await dev.call("acknowledge", { ids: ["T-1", "T-6"] });
+    expect(await needsOf(owner)).toEqual({ queue: ["T-2", "T-3", "T-1"], blocked: ["T-4", "T-6"] });
+    expect(await needsOf(guest)).toEqual({ queue: ["T-2", "T-3", "T-1"], blocked: ["T-4", "T-5", "T-6"] });
 
     await owner.call("approve_work", { task: "T-1" });
     await owner.call("reject_handoff", { task: "T-2", reason: "It broke." });
+    await guest.call("acknowledge", { ids: ["T-3"] });
     await one.start("T-4");
     expect(await owner.call("needs_me", {})).toMatchObject({ total: 1, blocked: { items: [{ text: "Stuck." }] } });
   });

@@ -50,10 +50,12 @@ inChromium("reviewing on the board", () => {
     await sees(proof, "Judged at its handoff");
     await proof.getByText("Log of").click();
     await sees(proof.locator("pre"), /[#ℹ] pass \d/);
-    await button(proof, "Approve").click();
+    await button(page.region("Decision"), "Approve").click();
     await sees(page.dialog, /^Verified$/);
     expect((await dev("read", { id: "T-1" })).status).toBe("review");
     await button(page.dialog, "Approve").click();
+    await sees(page, "1 handoff is sound");
+    await page.goBack();
     await proof.getByRole("heading", { name: "Verified", exact: true }).waitFor();
     await sees(proof, "Approved by dev");
     expect(await dev("read", { id: "T-1" })).toMatchObject({ status: "done", verdict: "verified" });
@@ -76,7 +78,7 @@ inChromium("reviewing on the board", () => {
     await raise(20);
     await page.visit("/tasks/T-1");
     await sees(page.locator(".quotation"), "Twenty at most.");
-    await button(page.region("Proof"), "Approve").click();
+    await button(page.region("Decision"), "Approve").click();
     await sees(page.dialog, "It will be");
     const { review_key } = await dev("task_status", { task: "T-1" });
     await raise(2000);

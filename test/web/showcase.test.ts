@@ -59,7 +59,6 @@ inChromium("vouch demo --serve", () => {
     const page = await openTab(sign_in);
     await eventually(() => page.locator(".needs-list h2").allTextContents()).toEqual([
       "Handoffs to review",
-      "Regressions",
       "Blocked tasks",
       "Mentions",
       "Definitions to verify",

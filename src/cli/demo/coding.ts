@@ -130,3 +130,35 @@ export async function workOnCode(team: DemoTeam): Promise<Features> {
   await payer.call("set_status", { task: payments, status: "blocked", reason, mentions: ["you"] });
   return { rounding, coupons, tax, gifts, payments };
 }
+
+const RECEIPT = `import { discount } from "./price.js";
+
+const euros = (cents) => \`€\${(cents / 100).toFixed(2)}\`;
+
+export function receipt(items, percent = 0) {
+  const lines = items.map(({ name, cents }) => \`\${name}  \${euros(cents)}\`);
+  const sum = items.reduce((total, { cents }) => total + cents, 0);
+  if (percent > 0) {
+    const saved = sum - discount(sum, percent);
+    lines.push(\`Discount of \${percent}%\`);
+    lines.push(\`You saved \${euros(saved)}\`);
+  }
+  return [...lines, \`Total  \${euros(discount(sum, percent))}\`];
+}
+
+export function print(printer, items) {
+  try {
+    printer.write(receipt(items).join("\\n"));
+  } catch {}
+}
+`;
+
+/** Leaves a verified handoff that gives reasons to look: lines that no test runs, and an error that is swallowed. */
+export async function leaveCautions({ you, agent }: DemoTeam): Promise<void> {
+  const task = await you.add("Print the receipt", { labels: ["receipts"] });
+  const builder = agent("builder", "receipt");
+  await builder.start(task);
+  addModule(builder, "receipt", "null", "ends with the total", ['receipt([{ name: "Tea", cents: 350 }]).length', 2]);
+  builder.write("src/receipt.js", RECEIPT);
+  await builder.finish(task, "The till prints each item, any discount and the total.");
+}

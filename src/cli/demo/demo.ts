@@ -1,6 +1,6 @@
 // The sample project that `vouch demo` plays in.
 
-import { finishFirstTasks, regress, workOnCode } from "./coding.ts";
+import { finishFirstTasks, leaveCautions, regress, workOnCode } from "./coding.ts";
 import { planAhead, talk } from "./planning.ts";
 import type { DemoPlace } from "./shop.ts";
 import { openTeam } from "./team.ts";
@@ -12,6 +12,7 @@ export async function buildShowcase(place: DemoPlace): Promise<void> {
     const shipping = await finishFirstTasks(team);
     const features = await workOnCode(team);
     await planAhead(team, features);
+    await leaveCautions(team);
     await regress(team, shipping);
     await talk(team, features);
   } finally {

@@ -6,7 +6,7 @@ import { line, name, taskId } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { taskRef } from "../../core/input/refs.ts";
 import { visibleTasks } from "../access/visibility.ts";
-import { isWritable } from "../access/write-access.ts";
+import { isWritable, requireWritable } from "../access/write-access.ts";
 import { type Context, defineOperation } from "../context/context.ts";
 import { recordEvent } from "../events/events.ts";
 import { closing } from "../notifications/items.ts";
@@ -76,6 +76,7 @@ export const closeLandingRequest = defineOperation({
   input: () => z.strictObject({ task: name(), reason: line() }),
   async handler(context, { reason, ...input }) {
     const task = await loadTask(context, input.task);
+    requireWritable(context, task.space);
     const asker = (await latestHandoff(context, task))?.landing_asked_by;
     await saveAsker(context, task, null);
     if (!asker || task.landings || task.status !== "done") return {};

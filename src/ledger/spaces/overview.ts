@@ -30,7 +30,7 @@ export interface SpaceContext {
   about: string;
   /** The first of the open tasks that the caller holds or is assigned. */
   tasks: TaskSummary[];
-  /** How many items `catch_up` has here, and how much of the feed is unread. */
+  /** How many items the caller's inbox has here, and how much of the feed is unread. */
   waiting: number;
   unread: number;
   /** The last things that the caller wrote here. */

@@ -132,7 +132,7 @@ test("the catalogue has every table and column that the migrations make", async 
   await dev.add("Any");
   const made = await sql(`select t.name || '.' || c.name as name from sqlite_schema t, pragma_table_info(t.name) c
     where t.type = 'table' and t.name not like 'words%' and t.name not like 'sqlite%'
-      and t.name not in ('ledger_format', 'identity', 'tokens', 'replays', 'parts')`);
+      and t.name not in ('ledger_format', 'identity', 'tokens', 'replays', 'parts', 'shown_keys')`);
   const listed = TABLES.flatMap((table) => columnsOf(table).map(({ name }) => `${table}.${name}`));
   expect(made.map(({ name }) => name).sort()).toEqual(listed.sort());
 });

@@ -1,0 +1,103 @@
+import { expect, test } from "vitest";
+import { button, eventually, gone, inChromium, openBoard, sees } from "./browser.ts";
+
+const definition = (name) =>
+  `\`\`\`platform task ${name}\npurpose = "Keep house"\ntools = []\nacceptance = ["build"]\n\`\`\``;
+
+/** A board with handoffs that each wait for a reviewer to accept a criterion. */
+async function boardWithHandoffs(count) {
+  const board = await openBoard();
+  const { dev, agent } = board;
+  async function handOff(task, handoff_notes) {
+    await agent("set_status", { task, status: "doing" });
+    await agent("set_status", { task, status: "done", handoff_notes });
+  }
+  for (let number = 1; number <= count; number++) {
+    await dev("create_task", { title: `Page ${number}`, checks: [], criteria: [`Page ${number} reads well`] });
+    await handOff(`T-${number}`, `Wrote page ${number}.`);
+  }
+  const verdicts = async () => (await dev("list_tasks", { all: true })).items.map(({ verdict }) => verdict);
+  return { ...board, handOff, verdicts };
+}
+
+const steady = (page) => gone(page.locator("[data-decides][aria-disabled]").first());
+
+inChromium("the review queue on the board", () => {
+  test("a reviewer goes through it by keyboard alone", async () => {
+    const { dev, page, verdicts } = await boardWithHandoffs(4);
+    const isAt = (title) => page.getByRole("heading", { name: title, level: 1 }).waitFor();
+    async function decide(key, words = "") {
+      await page.locator(`.decision-bar [data-key="${key}"]`).waitFor();
+      await steady(page);
+      await page.keyboard.press(key);
+      await sees(page.dialog, "It will be");
+      await page.keyboard.type(words);
+      await page.keyboard.press("Control+Enter");
+    }
+    await sees(page.region("Handoffs to review"), "Page 4");
+    for (const key of ["j", "Enter"]) await page.keyboard.press(key);
+    await sees(page.region("Decision"), "1 of 4");
+    await page.keyboard.press("n");
+    await sees(page.region("Decision"), "2 of 4");
+    await page.keyboard.press("p");
+    await sees(page.region("Decision"), "1 of 4");
+    await decide("a");
+    await isAt("Page 2");
+    await decide("r", "Too long.");
+    await isAt("Page 3");
+    expect((await dev("read", { id: "T-2" })).handoff.review).toMatchObject({ message: "Too long." });
+
+    for (const key of ["g", "i"]) await page.keyboard.press(key);
+    await sees(page.region("Handoffs to review"), "Page 4");
+    for (const key of ["j", "s", "j", "s"]) await page.keyboard.press(key);
+    await button(page, "Approve 2").waitFor();
+    await page.keyboard.press("A");
+    await sees(page.dialog, "Page 4 reads well");
+    await page.keyboard.press("Control+Enter");
+    await sees(page, "3 handoffs are sound");
+    expect((await verdicts()).filter((verdict) => verdict === "verified")).toHaveLength(3);
+  });
+
+  test("an open dialog decides on no newer handoff, and a changed row is no longer selected", async () => {
+    const { dev, page, handOff } = await boardWithHandoffs(1);
+    await page.getByLabel("Select T-1").check();
+    await button(page.region("Handoffs to review"), "Reject").click();
+    await sees(page.dialog, "Wrote page 1.");
+    await page.getByLabel("What is wrong with it").fill("Too long.");
+    await dev("reject_handoff", { task: "T-1", reason: "Too short." });
+    await handOff("T-1", "Wrote more.");
+    await sees(page.dialog, "has changed since you looked");
+    expect(await button(page.dialog, "Reject").isDisabled()).toBe(true);
+    await page.keyboard.press("Escape");
+    await sees(page.region("Handoffs to review"), "Wrote more.");
+    expect(await page.getByLabel("Select T-1").isChecked()).toBe(false);
+  });
+
+  test.for([
+    ["Verify", "Definitions to verify", (name) => ["propose_definition", { body: definition(name) }]],
+    ["Admit", "Tasks to admit", (title) => ["create_task", { title, triage: true }]],
+  ])("a second click on %s does not settle the row that moves up", async ([verb, sort, callFor]) => {
+    const { agent, page } = await openBoard();
+    for (const name of ["first", "other"]) await agent(...callFor(name));
+    const buttons = button(page.region(sort), verb);
+    await eventually(() => buttons.count()).toBe(2);
+    // The second click is made in the page, so that no delay of the machine's can come between the move and it.
+    await page.evaluate((verb) => {
+      const all = () => [...document.querySelectorAll(".need button")].filter((one) => one.textContent === verb);
+      window.isClickedAgain = new Promise((resolve) =>
+        new MutationObserver((_, observer) => {
+          if (all().length !== 1) return;
+          observer.disconnect();
+          setTimeout(() => resolve(all()[0].click()));
+        }).observe(document.body, { childList: true, subtree: true }),
+      );
+    }, verb);
+    await buttons.first().click();
+    await page.evaluate(() => window.isClickedAgain);
+    await steady(page);
+    await sees(page.region(sort), "other");
+    expect(await page.evaluate(() => document.activeElement.textContent)).toContain("other");
+    await buttons.click();
+    await sees(page, "Nothing needs you");
+  });
+});
