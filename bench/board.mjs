@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { chromium } from "playwright-core";
 import which from "which";
+import { median, milliseconds, report, times } from "./measure.mjs";
 import { CLI } from "./project.mjs";
 import { projectWithTasks, TASKS } from "./tasks.mjs";
 
@@ -19,11 +20,10 @@ const PAGES = {
 
 const OPERATIONS = ["needs_me", "board_columns", "board_facets", "dependency_graph"];
 
-async function report(name, measure) {
-  const times = [];
-  for (let round = 0; round < ROUNDS; round++) times.push(await measure(round));
-  const median = times.sort((a, b) => a - b)[ROUNDS >> 1];
-  console.log(`  ${name.padEnd(40)}${median.toFixed(0).padStart(6)} ms`);
+async function medianOf(measure) {
+  const samples = [];
+  for (let round = 0; round < ROUNDS; round++) samples.push(await measure());
+  return median(samples);
 }
 
 /** Runs in the page: notes when each selector first matches, by the clock that starts with the navigation. */
@@ -43,7 +43,14 @@ async function timeCall(name) {
 }
 
 export async function benchBoard(scratch) {
-  const { cwd, env } = await projectWithTasks(scratch);
+  console.log(`\nThe board with ${TASKS.toLocaleString("en")} tasks, SQLite`);
+  await timeBoard(await projectWithTasks(scratch), { operations: OPERATIONS, pages: PAGES });
+  return true;
+}
+
+/** Times the reads and the pages of a project's board, each against the search page, which reads nothing. */
+export async function timeBoard({ cwd, env }, { operations, pages: given }) {
+  const pages = { "/search": ".rows", ...given };
   const stdio = ["ignore", "pipe", "ignore"];
   const server = spawn(process.execPath, [CLI, "serve", "--json", "--port", "0"], { cwd, env, stdio });
   let browser;
@@ -51,19 +58,25 @@ export async function benchBoard(scratch) {
     const { url, sign_in } = JSON.parse((await once(server.stdout, "data"))[0]);
     browser = await chromium.launch({ executablePath: which.sync("chromium"), args: ["--disable-gpu"] });
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-    await page.addInitScript(noteAppearances, Object.values(PAGES));
+    await page.addInitScript(noteAppearances, Object.values(pages));
     await page.goto(sign_in);
     await page.locator(".needs").waitFor();
 
-    console.log(`\nThe board with ${TASKS.toLocaleString("en")} tasks, SQLite; median of ${ROUNDS}`);
-    for (const name of OPERATIONS) await report(`call ${name}`, () => page.evaluate(timeCall, name));
-    for (const [path, selector] of Object.entries(PAGES))
-      await report(`load ${path}`, async () => {
-        await page.goto(url + path);
-        await page.locator(selector).first().waitFor();
-        return page.evaluate((drawn) => window.appeared[drawn], selector);
-      });
-    return true;
+    const load = (path, selector) => async () => {
+      await page.goto(url + path);
+      await page.locator(selector).first().waitFor();
+      return page.evaluate((drawn) => window.appeared[drawn], selector);
+    };
+    const subjects = [
+      ...Object.entries(pages).map(([path, selector]) => [`load ${path}`, load(path, selector)]),
+      ...operations.map((name) => [`call ${name}`, () => page.evaluate(timeCall, name)]),
+    ];
+    let least;
+    for (const [name, measure] of subjects) {
+      const time = await medianOf(measure);
+      least ??= time;
+      report(name, [milliseconds(time), times(time / least)]);
+    }
   } finally {
     await browser?.close();
     server.kill();

@@ -10,6 +10,7 @@ import { benchImport } from "./import.mjs";
 import { benchKnowledge } from "./knowledge.mjs";
 import { benchLanding } from "./landing.mjs";
 import { benchPeers } from "./peers.mjs";
+import { benchQueue } from "./queue.mjs";
 import { benchReview } from "./review.mjs";
 import { benchRun } from "./run.mjs";
 import { benchScale } from "./scale.mjs";
@@ -27,6 +28,7 @@ const BENCHMARKS = {
   agents: benchAgents,
   server: benchServer,
   board: benchBoard,
+  queue: benchQueue,
   check: benchCheck,
   run: benchRun,
   landing: benchLanding,

@@ -145,7 +145,7 @@ onBareLedgers("the review queue", (newTeam) => {
     await dev.approve("T-1");
     expect(await dev.waiting()).toEqual([]);
     pass(1);
-    await one.call("share_context", { amend: "report:1", trail: { proof: { not_checked: ["Refunds"] } } });
+    await one.call("share_context", { amend_report: "report:1", trail: { proof: { not_checked: ["Refunds"] } } });
     expect((await dev.call("catch_up", {})).items).toMatchObject([{ code: "CAUTIONS", cautions: 2 }]);
   });
 

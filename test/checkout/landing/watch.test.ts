@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { openVouch } from "../../../src/index.ts";
 import { shopToLand } from "../../support/landing.ts";
-import { serveFrom } from "../../support/server.ts";
+import { serve } from "../../support/server.ts";
 import { refused } from "../../support/team.ts";
 
 test("a landing that watches takes what the board asks for, and says why one has to wait", {
@@ -12,16 +12,16 @@ test("a landing that watches takes what the board asks for, and says why one has
   await finish({ "src/b": "b\n" });
   await finish({ "src/unproved": "u\n" }, { runs: false });
   await finish({ "src/c": "c\n" }, { from: "t-3", add: ["--after", "T-3"] });
-  const server = await serveFrom(box);
-  const board = server.overHttp((await box.json("token", "create", "dev", "--person")).token);
+  const vouch = openVouch({ cwd: box.cwd, env: box.env });
+  onTestFinished(vouch.close);
+  const server = await serve({ box, clock: Date.now, dev: vouch });
+  const board = server.overHttp(await server.token("dev", { person: true }));
 
   await refused(board.call("request_landing", { task: "T-3" }), "proof_required");
   await refused(board.call("request_landing", { task: "T-1", if_key: "0123456789ab" }), "conflict");
   expect((await board.call("request_landing", { task: "T-1" })).handoff.landing_asked_by).toBe("dev");
   expect(await holder.vouch("catch-up")).toMatch(/dev asks for T-1 to be landed\.\s+vouch land T-1/);
 
-  const vouch = openVouch({ cwd: box.cwd, env: box.env });
-  onTestFinished(vouch.close);
   const [stop, said] = [new AbortController(), []];
   const onProgress = ({ type, message }) => type === "worked" && said.push(message);
   const watching = vouch.call("land", { watch: true }, { signal: stop.signal, onProgress });
