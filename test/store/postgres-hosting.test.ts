@@ -1,26 +1,16 @@
 // PostgreSQL as hosts set it up: with TLS, behind a pooler, and with limits of their own.
 
 import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { chmodSync, chownSync, mkdtempSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, inject, onTestFinished, test } from "vitest";
 import which from "which";
 import { postgresBinaries, postgresUrl, startPostgres } from "../../scripts/postgres.mjs";
 import { PROJECT, sandbox, until } from "../support/sandbox.ts";
-import { follow, serve } from "../support/server.ts";
+import { follow, freePort, serve } from "../support/server.ts";
 import { newDatabase, ON_POSTGRES, queryPostgres, refused, team } from "../support/team.ts";
 
 const NOBODY = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : undefined;
-
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await new Promise((closed) => server.close(closed));
-  return port;
-}
 
 function openFolder() {
   const folder = mkdtempSync(join(inject("scratch"), "hosted-"));

@@ -108,6 +108,14 @@ export async function whenServing(running) {
   return { ...running, ...answerOf(JSON.parse(running.output.stdout)) };
 }
 
+export async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await new Promise((closed) => server.close(closed));
+  return port;
+}
+
 /** Passes requests on to the server, except those that `interfere` answers itself. */
 export async function proxyTo(url, interfere) {
   const proxy = createServer((incoming, outgoing) => {

@@ -1,3 +1,4 @@
+import { delimiter } from "node:path";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished } from "vitest";
 import which from "which";
@@ -5,20 +6,23 @@ import { openVouch } from "../../src/index.ts";
 import { PROJECT, sandbox } from "../support/sandbox.ts";
 import { serveFrom } from "../support/server.ts";
 
-const executablePath = ["chromium", "chromium-browser", "google-chrome"]
-  .map((name) => which.sync(name, { nothrow: true }))
-  .find(Boolean);
-
-if (!executablePath && process.env.CI) throw new Error("Chromium is not installed, and under CI not to be skipped.");
-if (!executablePath) console.warn("\nSKIPPED: the board's browser tests, because Chromium was not found.\n");
+/** The path of the first of these programs that is installed. Under CI there must be one. */
+export function installed(...names) {
+  const path = [process.env.PATH, "/usr/sbin"].join(delimiter);
+  const found = names.map((name) => which.sync(name, { nothrow: true, path })).find(Boolean);
+  if (!found && process.env.CI) throw new Error(`${names[0]} is not installed, and under CI not to be skipped.`);
+  if (!found) console.warn(`\nSKIPPED: the board's tests that need ${names[0]}, because it was not found.\n`);
+  return found;
+}
 
 /** Only bounds a test that is failing anyway. */
-const PATIENCE = 45_000;
+export const PATIENCE = 45_000;
 
 let browser = null;
 
 /** Declares tests that share one Chromium. */
 export function inChromium(title, body) {
+  const executablePath = installed("chromium", "chromium-browser", "google-chrome");
   describe(title, { tags: "slow", skip: !executablePath }, () => {
     beforeAll(async () => {
       browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
@@ -59,7 +63,7 @@ export async function openTab(address, options = {}) {
 }
 
 /** A project with a server, its owner, an agent, and a tab in which the owner has signed in. */
-export async function openBoard(files = PROJECT) {
+export async function openBoard(files = PROJECT, options = {}) {
   const box = sandbox(files);
   const [dev, agent] = [undefined, "builder"].map((as) => {
     const vouch = openVouch({ cwd: box.cwd, env: box.env, as });
@@ -68,7 +72,7 @@ export async function openBoard(files = PROJECT) {
   });
   await dev("init", {});
   const server = await serveFrom(box);
-  const page = await openTab(server.sign_in);
+  const page = await openTab(server.sign_in, options);
   await page.locator(".connection.live").waitFor();
   return { box, dev, agent, server, page };
 }
