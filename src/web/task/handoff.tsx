@@ -1,6 +1,5 @@
-import type { CodeLocation, FileChange } from "../../core/measurement/kept-content.ts";
+import type { CodeLocation } from "../../core/measurement/kept-content.ts";
 import { refText } from "../../core/task/trail.ts";
-import { CAUTION_SOURCES, describeCaution } from "../../core/verdict/caution.ts";
 import type { Handoff } from "../../ledger/tasks/handoff-record.ts";
 import { Actor, capitalised, VERDICT_APPEARANCES } from "../ui/badges.tsx";
 import { MarkdownView } from "../ui/markdown-view.tsx";
@@ -14,21 +13,6 @@ const lines = (items: readonly string[]) =>
       <LinkedText text={item} />
     </p>
   ));
-
-const changeOf = ({ before, after }: FileChange) => (before === null ? "added" : after === null ? "deleted" : "edited");
-
-function ChangedFiles({ changes, changes_total }: CodeLocation) {
-  return (
-    <>
-      {changes.map((change) => (
-        <p key={change.path}>
-          <code>{change.path}</code> <span class="muted">{changeOf(change)}</span>
-        </p>
-      ))}
-      {changes_total > changes.length && <p class="muted">and {changes_total - changes.length} more</p>}
-    </>
-  );
-}
 
 function CodePosition({ branch, base, tree }: CodeLocation) {
   return (
@@ -48,7 +32,6 @@ function CodePosition({ branch, base, tree }: CodeLocation) {
 export function HandoffSection({ handoff, isCurrent }: { handoff: Handoff; isCurrent: boolean }) {
   const { code, review } = handoff;
   const decision = review && `${capitalised(review.decision)} by ${review.by}${review.own_work ? " (own work)" : ""}`;
-  const cautions = handoff.cautions.filter(({ kind }) => CAUTION_SOURCES[kind] !== "handoff");
   return (
     <Section title={isCurrent ? "Handoff" : "Earlier handoff"}>
       <div class="panel padded stack">
@@ -62,11 +45,9 @@ export function HandoffSection({ handoff, isCurrent }: { handoff: Handoff; isCur
             ["Says it checked", lines(handoff.checked)],
             ["Did not check", lines(handoff.not_checked)],
             ["Remaining", lines(handoff.remaining)],
-            ["Cautions", lines(cautions.map(describeCaution))],
             ["Refs", lines(handoff.refs.map(refText))],
             ["Next", handoff.next.join(", ")],
             ["Amended by", handoff.amended_by && <RefLink id={handoff.amended_by} />],
-            ["Files", code?.changes_total ? <ChangedFiles {...code} /> : null],
             ["Code", code && <CodePosition {...code} />],
             ["Too big to keep", code?.omitted.join(", ")],
             ["Review", review?.message ? `${decision}: ${review.message}` : decision],

@@ -1,8 +1,11 @@
+import { describeCaution } from "../../core/verdict/caution.ts";
 import type { Verdict } from "../../core/verdict/verdict.ts";
 import type { Judgement } from "../../ledger/proof/judge.ts";
 import type { TaskStory } from "../../ledger/read/read-task.ts";
-import { REGRESSED, VERDICT_APPEARANCES } from "../ui/badges.tsx";
+import { changedSourceText } from "../../wording/task-warnings.ts";
+import { type Appearance, REGRESSED, StatusIcon, VERDICT_APPEARANCES } from "../ui/badges.tsx";
 import { Icon } from "../ui/icon.tsx";
+import { LinkedText } from "../ui/ref-links.tsx";
 import { Ago } from "../ui/time.tsx";
 import { RequirementList } from "./requirements.tsx";
 
@@ -12,6 +15,13 @@ const MEANINGS: Record<Verdict, string> = {
   unverified: "Some of its proof is missing, stale or could not be judged.",
   failing: "A requirement failed.",
 };
+
+function appearanceOf({ verdict, regressed, changed_sources }: TaskStory): Appearance {
+  const appearance = regressed ? REGRESSED : VERDICT_APPEARANCES[verdict];
+  if (appearance.tone !== "good" || changed_sources.length === 0) return appearance;
+  const which = changed_sources.length === 1 ? "a source has" : "sources have";
+  return { word: `${appearance.word}, but ${which} changed`, icon: "stale", tone: "warn" };
+}
 
 function meaningOf({ verdict, regressed, requirements }: TaskStory): string {
   if (regressed) return "It was done, and a check has failed since.";
@@ -38,7 +48,7 @@ function Basis({ from, place, at }: Judgement["judged"]) {
 /** Shows the evidence for a task's verdict. */
 export function Proof({ task }: { task: TaskStory }) {
   const { requirements, judged, not_covered, handoff } = task;
-  const { word, icon, tone } = task.regressed ? REGRESSED : VERDICT_APPEARANCES[task.verdict];
+  const { word, icon, tone } = appearanceOf(task);
   const waiver = judged.from === "handoff" && handoff?.waiver;
   const recheck =
     judged.from === "handoff" && task.story.findLast(({ type, at }) => type === "rechecked" && at > judged.at);
@@ -49,6 +59,11 @@ export function Proof({ task }: { task: TaskStory }) {
         <div class="grow">
           <h2>{word}</h2>
           <p>{meaningOf(task)}</p>
+          {task.changed_sources.map((source) => (
+            <p key={source.id}>
+              <LinkedText text={changedSourceText(source)} />
+            </p>
+          ))}
           {waiver && (
             <p>
               <strong>Proof waived by {waiver.by}:</strong> {waiver.reason}
@@ -57,6 +72,15 @@ export function Proof({ task }: { task: TaskStory }) {
         </div>
       </div>
       {requirements.length > 0 && <RequirementList requirements={requirements} />}
+      {judged.from !== "handoff" && task.cautions.length > 0 && (
+        <ul class="requirements" aria-label="Cautions">
+          {task.cautions.map(describeCaution).map((caution) => (
+            <li key={caution} class="finding">
+              <StatusIcon icon="unavailable" tone="warn" /> {caution}
+            </li>
+          ))}
+        </ul>
+      )}
       <p class="basis muted">
         <Basis {...judged} />
         {recheck && (

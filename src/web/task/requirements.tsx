@@ -1,14 +1,19 @@
+import { useState } from "preact/hooks";
 import { formatDuration } from "../../core/input/duration.ts";
 import type { Concern } from "../../core/verdict/concern.ts";
 import { describeTests } from "../../core/verdict/run-result.ts";
 import type { Requirement } from "../../core/verdict/verdict.ts";
+import { FailingTests } from "../change/failing-tests.tsx";
 import { FIXED, useShown } from "../data/use-query.ts";
 import { RunLogView } from "../entry/run-page.tsx";
 import { STATE_APPEARANCES, StatusIcon } from "../ui/badges.tsx";
-import { Hunk } from "../ui/diff-view.tsx";
+import { ConcernLines } from "../ui/diff-view.tsx";
 import { QueryResult } from "../ui/load-states.tsx";
 import { LinkedText, RefLink } from "../ui/ref-links.tsx";
-import { Fold } from "../ui/ui.tsx";
+import { Fold, More } from "../ui/ui.tsx";
+
+/** More than these would push the change itself far down the page. */
+const FIRST_CONCERNS = 3;
 
 /** `isBrief` leaves out runs and next steps, and keeps what a reviewer must see. */
 export function RequirementList({ requirements, isBrief }: { requirements: Requirement[]; isBrief?: boolean }) {
@@ -18,7 +23,7 @@ export function RequirementList({ requirements, isBrief }: { requirements: Requi
         <li key={requirement.name}>
           <Summary {...requirement} />
           <div class="evidence stack">
-            <Concerns concerns={requirement.concerns} />
+            <Concerns concerns={requirement.concerns} first={isBrief ? requirement.concerns.length : FIRST_CONCERNS} />
             {!isBrief && <Evidence {...requirement} />}
           </div>
         </li>
@@ -46,10 +51,12 @@ function Summary({ name, state, reason, run, concerns }: Requirement) {
 
 const hasLines = ({ removed, added }: Concern) => removed.length + added.length > 0;
 
-function Concerns({ concerns }: { concerns: Concern[] }) {
+function Concerns({ concerns, first }: { concerns: Concern[]; first: number }) {
+  const [isAll, setAll] = useState(false);
+  const shown = isAll ? concerns : concerns.slice(0, first);
   return (
     <>
-      {concerns
+      {shown
         .filter((concern) => concerns.length > 1 || hasLines(concern))
         .map(({ id, path, message, approved_by, removed, added }) => (
           <figure key={id} class="diff">
@@ -57,19 +64,16 @@ function Concerns({ concerns }: { concerns: Concern[] }) {
               {path && <code>{path}</code>} {message}
               {approved_by && <span class="tone-good"> Approved by {approved_by}.</span>}
             </figcaption>
-            <Hunk
-              lines={[
-                ...removed.map((line) => ({ ...line, sign: "-" as const })),
-                ...added.map((line) => ({ ...line, sign: "+" as const })),
-              ]}
-            />
+            <ConcernLines removed={removed} added={added} />
           </figure>
         ))}
+      <More shown={shown.length} total={concerns.length} most={concerns.length} onMore={() => setAll(true)} />
     </>
   );
 }
 
 function Evidence({ state, changed, run, notices, next }: Requirement) {
+  const failing = run?.tests?.failures.length ? run.tests : null;
   return (
     <>
       {changed.length > 0 && (
@@ -83,10 +87,16 @@ function Evidence({ state, changed, run, notices, next }: Requirement) {
           {message}
         </p>
       ))}
+      {run && failing && state !== "failed" && (
+        <p class="muted">
+          As of <RefLink id={run.id} />, which no longer counts:
+        </p>
+      )}
+      {run && failing && <FailingTests key={`failing ${run.id}`} id={run.id} tests={failing} />}
       {run && (
         <Fold
           key={run.id}
-          startsOpen={state === "failed"}
+          startsOpen={state === "failed" && !failing}
           summary={
             <>
               Log of <code>{run.command}</code>

@@ -3,6 +3,7 @@
 import { useState } from "preact/hooks";
 import { CLOSED_STATUSES, isHandedOff } from "../../core/task/task.ts";
 import type { TaskStory } from "../../ledger/read/read-task.ts";
+import { ChangeSection } from "../change/change.tsx";
 import { callOf } from "../data/data-api.ts";
 import { useMayWrite } from "../data/login.ts";
 import { type ChangeFilter, useShown } from "../data/use-query.ts";
@@ -18,6 +19,7 @@ import { WorkSections } from "../work/work.tsx";
 import { Decision } from "./decision.tsx";
 import { Details } from "./details.tsx";
 import { HandoffSection } from "./handoff.tsx";
+import { Holdups } from "./holdups.tsx";
 import { MoveMenu } from "./move-dialog.tsx";
 import { Proof } from "./proof.tsx";
 import { Story } from "./story.tsx";
@@ -83,9 +85,11 @@ function Task({ task, touches, onWholeStory }: { task: TaskStory; touches: Chang
             </p>
           </div>
         )}
+        <Holdups task={task} />
         {task.description && <MarkdownView text={task.description} />}
         <Proof task={task} />
         {task.handoff && <HandoffSection handoff={task.handoff} isCurrent={isHandedOff(task.status)} />}
+        {task.handoff && <ChangeSection key={task.handoff.id} task={task} handoff={task.handoff} mayWrite={mayWrite} />}
         {!task.brief_withheld && <WorkSections task={task.id} touches={touches} mayWrite={mayWrite} />}
         <Story task={task} mayWrite={mayWrite} onAll={onWholeStory} />
       </div>

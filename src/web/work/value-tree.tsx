@@ -1,3 +1,4 @@
+import { useState } from "preact/hooks";
 import type { Finding } from "../../core/work/work-summary.ts";
 import type { QuotationView } from "../../ledger/work/document/cited-sources.ts";
 import type { WorkView } from "../../ledger/work/show-work.ts";
@@ -5,6 +6,7 @@ import type { Json } from "../../util/json/json.ts";
 import { valueAt } from "../../util/json/pointer.ts";
 import { clip } from "../../util/text/text.ts";
 import { SourceStatusBadge, STATE_APPEARANCES, StatusIcon } from "../ui/badges.tsx";
+import { revealInvisible } from "../ui/code-block.tsx";
 import { LinkedText, RefLink } from "../ui/ref-links.tsx";
 import { describeRule } from "./work-text.ts";
 
@@ -75,6 +77,24 @@ export function rowsOf({ values, checks, citations, rules, artifact }: WorkView)
 
 const VALUE_LENGTH = 300;
 
+/** A long value is shown in part, until the reader asks for all of it. */
+export function Value({ value }: { value: Json | undefined }) {
+  const [isWhole, setWhole] = useState(false);
+  const text = value === undefined ? "absent" : JSON.stringify(value);
+  return (
+    <>
+      <strong class="value verbatim">
+        {revealInvisible(isWhole ? JSON.stringify(value, null, 2) : clip(text, VALUE_LENGTH))}
+      </strong>{" "}
+      {text.length > VALUE_LENGTH && (
+        <button type="button" class="link" aria-expanded={isWhole} onClick={() => setWhole(!isWhole)}>
+          {isWhole ? "Show less" : "Show all"}
+        </button>
+      )}
+    </>
+  );
+}
+
 /** Shows each value beside its sources. */
 export function Values({ rows, findings }: { rows: Row[]; findings: Finding[] }) {
   return (
@@ -83,10 +103,7 @@ export function Values({ rows, findings }: { rows: Row[]; findings: Finding[] })
         <li key={name}>
           <div class="stack tight">
             <p>
-              <span class="muted">{name || "/"}</span>{" "}
-              <strong class="value">
-                {value === undefined ? "absent" : clip(JSON.stringify(value), VALUE_LENGTH)}
-              </strong>
+              <span class="muted">{name || "/"}</span> <Value value={value} />
             </p>
             {demands.map((demand) => (
               <p key={demand} class="muted">

@@ -11,7 +11,7 @@ import { MarkdownView } from "../ui/markdown-view.tsx";
 import { Ago } from "../ui/time.tsx";
 import { Fold, Section } from "../ui/ui.tsx";
 import { Revisions } from "./revisions.tsx";
-import { Findings, rowsOf, Values } from "./value-tree.tsx";
+import { Findings, rowsOf, Value, Values } from "./value-tree.tsx";
 
 function Outcome({ outcome }: { outcome: string }) {
   if (outcome === "discrepancies") return <Badge {...STATE_APPEARANCES.failed} word="Discrepancies" />;
@@ -27,7 +27,7 @@ function Proposals({ task, work, mayWrite }: { task: string; work: WorkView; may
         .map(({ id, by, values, status }) => (
           <div key={id} class="panel padded row">
             <p class="grow">
-              <bdi>{by}</bdi> proposes <code>{JSON.stringify(values)}</code>
+              <bdi>{by}</bdi> proposes <Value value={values} />
               {status === "stale" && <span class="muted">, but one of those fields has changed since</span>}
             </p>
             {mayWrite && status === "pending" && (
