@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { definitionText } from "../support/definitions.ts";
 import { serve } from "../support/server.ts";
 import { onBothDatabases, refused } from "../support/team.ts";
 
@@ -111,6 +112,29 @@ onBothDatabases("a decision is bound to what was read", (makeTeam) => {
     await two.call("dispute_source", { id: "note:1", reason: "Too low" });
     await refused(settle(first), "conflict");
     expect(await settle((await dev.show("note:1")).disputes[1])).toMatchObject({ status: "current" });
+  });
+
+  test("dismissing one item leaves a later one about the same thing, a definition, and the review queue", async () => {
+    const { dev, one, pass } = await makeTeam();
+    const dismiss = ({ id, at }) => dev.call("acknowledge", { ids: [id], left_at: at });
+    const item = async (wanted) => (await dev.call("catch_up", {})).items.find(({ code }) => code === wanted);
+    await one.note(`@dev, see this.\n\n${definitionText()}`, { kind: "constraint" });
+    await dismiss(await item("MENTION"));
+    expect(await dev.waiting()).toEqual(["VERIFY note:1"]);
+
+    await one.note("Ten percent", { kind: "constraint" });
+    await dev.add("Within note:2", { assignee: "me" });
+    await one.call("revise_note", { id: "note:2", body: "Five percent" });
+    const seen = await item("SOURCE_CHANGED");
+    pass(1);
+    await one.call("revise_note", { id: "note:2", body: "Two percent" });
+    expect(await dismiss(seen)).toMatchObject({ closed: 0 });
+
+    await dev.add("Unproven");
+    await one.start("T-2");
+    await one.done("T-2", { mentions: ["dev"] });
+    await dismiss(await item("HANDOFF"));
+    expect((await dev.waiting()).filter((line) => line.endsWith("T-2"))).toEqual(["UNVERIFIED T-2"]);
   });
 
   test("a proposal that has changed is neither confirmed nor declined", async () => {

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import type { NoticeCode } from "../../core/errors/notices.ts";
-import { parseDuration } from "../../core/input/duration.ts";
+import { isoTime, parseDuration } from "../../core/input/duration.ts";
 import { listOf, name, optional, reference, spaceField } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { disclose } from "../access/label.ts";
@@ -19,7 +19,7 @@ import { isReviewer } from "../tasks/task-permissions.ts";
 import { loadTask } from "../tasks/tasks.ts";
 
 /** These items wait for a decision, so an acknowledgement does not close them. */
-const NEED_A_DECISION: NoticeCode[] = ["ASSIGNED", "REVIEW", "PROPOSAL"];
+const NEED_A_DECISION: NoticeCode[] = ["ASSIGNED", "REVIEW", "PROPOSAL", "VERIFY"];
 
 export const acknowledge = defineWrite({
   summary:
@@ -28,6 +28,7 @@ export const acknowledge = defineWrite({
   fields: () => ({
     ids: optional(listOf(reference()), "Tasks, notes, messages or sources"),
     if_key: optional(name(), "With one task: refuse unless its entry in the review queue still has this `review_key`"),
+    left_at: optional(name(), "Close only the item whose `at` is this time, and leave the review queue as it is"),
     older_than: optional(
       name().check(z.refine((text) => parseDuration(text) !== undefined, "must be a duration such as 30d, up to 10y")),
       "Dismiss from the review queue all that was handed off longer ago than this",
@@ -35,7 +36,7 @@ export const acknowledge = defineWrite({
     all: optional(z.boolean(), "Close all news, and mark every feed as read. What asks for an answer stays"),
     space: spaceField("With `all` or `older_than`: only this space"),
   }),
-  async handler(context, { ids = [], if_key, older_than, all, space }) {
+  async handler(context, { ids = [], if_key, left_at, older_than, all, space }) {
     if (ids.length === 0 && !all && older_than === undefined)
       throw new VouchError(
         "invalid_input",
@@ -46,7 +47,7 @@ export const acknowledge = defineWrite({
     for (const id of ids) {
       const entry = await loadEntry(context, id);
       disclose(context, entry.ref);
-      items.push({ id: entry.ref, closed: await acknowledgeEntry(context, entry, if_key) });
+      items.push({ id: entry.ref, closed: await acknowledgeEntry(context, entry, { key: if_key, left_at }) });
     }
     let closed = items.reduce((sum, item) => sum + item.closed, 0);
     if (older_than !== undefined)
@@ -62,17 +63,24 @@ export const acknowledge = defineWrite({
   },
 });
 
-async function acknowledgeEntry(context: Context, entry: Entry, key: string | undefined): Promise<number> {
+async function acknowledgeEntry(
+  context: Context,
+  entry: Entry,
+  { key, left_at }: Record<"key" | "left_at", string | undefined>,
+): Promise<number> {
   const about = (items: OwnItems) => items.where("entry_id", "=", entry.id);
-  const open = await firstItems(about(await ownItems(context, stillOpen(context))), LIMITS.listLength);
+  const all = await firstItems(about(await ownItems(context, stillOpen(context))), LIMITS.listLength);
+  const open = all.filter(({ at }) => left_at === undefined || isoTime(at) === left_at);
+  const meant = (items: OwnItems) =>
+    left_at === undefined ? about(items) : items.where("inbox.id", "in", [0, ...open.map(({ id }) => id)]);
   const undecided = open.find(({ code }) => NEED_A_DECISION.includes(code));
   if (undecided)
     context.tell("NEEDS_DECISION", `${entry.ref} still waits for your decision.`, undecided.closer ?? undefined);
-  const closed = await closeOwnItems(context, (items) => about(items).where("code", "not in", NEED_A_DECISION));
+  const closed = await closeOwnItems(context, (items) => meant(items).where("code", "not in", NEED_A_DECISION));
   // Someone who may only read closes their own item, and leaves no mark on the note.
   const isAsked = open.some(({ code, closer }) => closer !== null && code !== "SOURCE_CHANGED");
   if (entry.type === "note" && isAsked && isWritable(context, entry.space)) await handleNote(context, entry, null);
-  if (entry.type !== "task" || !isReviewer(context)) return closed;
+  if (entry.type !== "task" || left_at !== undefined || !isReviewer(context)) return closed;
   const isDismissed = await dismissTask(context, await loadTask(context, entry.number), key);
   if (!undecided && (await queueReasonsOf(context, entry.number)).includes("REVIEW"))
     context.tell("NEEDS_DECISION", `${entry.ref} still waits for your decision.`, `vouch approve ${entry.ref}`);

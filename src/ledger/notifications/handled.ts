@@ -21,7 +21,10 @@ export async function handleNote(context: Context, note: Entry, answer: Entry | 
     throw new VouchError("not_allowed", `${note.ref} does not wait for you, so you cannot mark it as handled.`, hint);
   }
 
-  await closeOwnItems(context, (items) => items.where("entry_id", "=", note.id).where("code", "!=", "SOURCE_CHANGED"));
+  // A source that moved, a dispute and a definition to verify are not settled by an answer.
+  await closeOwnItems(context, (items) =>
+    items.where("entry_id", "=", note.id).where("code", "not in", ["SOURCE_CHANGED", "DISPUTED", "VERIFY"]),
+  );
   // Each person who is mentioned must close their own item, unless the author withdraws the question.
   const settled: NoticeCode[] = note.author === actorKey(caller) ? ["NOTE", "MENTION"] : ["NOTE"];
   await closing(db, now).where("entry_id", "=", note.id).where("code", "in", settled).execute();

@@ -1,24 +1,22 @@
 // The pages of one note, message, run, report or session.
 
 import { API } from "../../core/operation/protocol.ts";
-import type { MarkView } from "../../ledger/entries/marks.ts";
 import { trailText } from "../../wording/trail-text.ts";
 import { readersOf } from "../../wording/wording.ts";
-import { callOf } from "../data/data-api.ts";
 import { useMayWrite } from "../data/login.ts";
-import { type ShownAs, useShown } from "../data/use-query.ts";
+import { useShown } from "../data/use-query.ts";
 import { Byline, PostBody, PostRow, replyCall } from "../talk/post.tsx";
 import { capitalised } from "../ui/badges.tsx";
 import { CodeBlock } from "../ui/code-block.tsx";
 import { Composer } from "../ui/composer.tsx";
-import { CallButton } from "../ui/form.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { MarkdownView } from "../ui/markdown-view.tsx";
 import { LinkedText, RefLink } from "../ui/ref-links.tsx";
 import { DetailPage, FactList, Page, Section } from "../ui/ui.tsx";
+import { Dependants } from "./dependants.tsx";
+import { type Entry, EntryActions } from "./entry-actions.tsx";
+import { MarkLine, Standing } from "./standing.tsx";
 import { Versions } from "./versions.tsx";
-
-type Entry = ShownAs<"note">;
 
 /** A note, a message, a chronicle entry or an asset. */
 export function EntryPage({ id }: { id: string }) {
@@ -44,33 +42,18 @@ function AssetBody({ entry: { path, body, lines, bytes, complete } }: { entry: E
   );
 }
 
-function Tools({ entry: { id, type, kind, card, space } }: { entry: Entry }) {
-  const isClosable = useMayWrite(space) && card !== null && "closed" in card && !card.closed;
+function Tools({ entry }: { entry: Entry }) {
   return (
     <div class="row push">
-      {isClosable && (
-        <CallButton call={callOf(kind === "poll" ? "poll" : "event", { action: "close", id })}>
-          Close the {kind}
-        </CallButton>
-      )}
-      {type === "asset" && (
-        <a class="button" download href={`${API}/assets/${id.replace("asset:", "")}`}>
+      {entry.type === "asset" && (
+        <a class="button" download href={`${API}/assets/${entry.id.replace("asset:", "")}`}>
           <Icon name="download" /> Download
         </a>
       )}
+      {useMayWrite(entry.space) && <EntryActions entry={entry} />}
     </div>
   );
 }
-
-const marks = (all: (MarkView | null)[]) =>
-  all
-    .flatMap((mark) => mark ?? [])
-    .map(({ by, reason }) => (
-      <p key={by}>
-        By <bdi>{by}</bdi>
-        {reason && <LinkedText text={`: ${reason}`} />}
-      </p>
-    ));
 
 function Thread({ entry }: { entry: Entry }) {
   const { id, thread, thread_total } = entry;
@@ -101,25 +84,24 @@ function Thread({ entry }: { entry: Entry }) {
 }
 
 function Opened({ entry }: { entry: Entry }) {
-  const { id, type, replaces, replaced_by } = entry;
+  const { id, type, replaces, handled } = entry;
   const trails = entry.reports.filter(({ revised_by }) => revised_by === null).map(({ trail }) => trailText(trail));
   return (
     <Page title={entry.path ?? `${capitalised(entry.kind)} by ${entry.by}`} tools={<Tools entry={entry} />}>
+      <Standing entry={entry} />
       <article class="panel padded stack">
         <Byline post={entry} />
         {type === "asset" ? <AssetBody entry={entry} /> : <PostBody post={entry} />}
         <FactList
           rows={[
-            ["Replaced by", replaced_by && <RefLink id={replaced_by} />],
             ["Replaces", replaces && <RefLink id={replaces} />],
-            ["Disputed", marks(entry.disputes)],
-            ["Retired", marks([entry.retired])],
-            ["Handled", marks([entry.handled])],
             ["Readers", readersOf(entry)],
             ["Trail", trails.length > 0 && <LinkedText text={trails.join(". ")} />],
           ]}
         />
+        {handled && <MarkLine verb="Handled" mark={handled} />}
       </article>
+      {type !== "msg" && <Dependants id={id} />}
       <Versions id={id} versions={entry.versions} />
       {(type === "note" || type === "msg") && <Thread entry={entry} />}
     </Page>

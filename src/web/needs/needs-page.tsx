@@ -21,7 +21,8 @@ import { LinkedText } from "../ui/ref-links.tsx";
 import { useSteady } from "../ui/steady.ts";
 import { Ago } from "../ui/time.tsx";
 import { Page, Section } from "../ui/ui.tsx";
-import { DefinitionNeed, MentionNeed, OtherNeed, ProposalNeed } from "./asks.tsx";
+import { DefinitionNeed, MentionNeed, ProposalNeed } from "./asks.tsx";
+import { OtherNeed } from "./other-needs.tsx";
 import { ReviewQueue, useChosenReason } from "./review-queue.tsx";
 import { BlockedNeed, TriageNeed } from "./task-need.tsx";
 

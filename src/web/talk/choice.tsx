@@ -3,6 +3,7 @@ import type { Post } from "../../ledger/posts/posts.ts";
 import { type ApiCall, callOf } from "../data/data-api.ts";
 import { useMayWrite, useMe } from "../data/login.ts";
 import { perform, useAction } from "../data/use-action.ts";
+import { CallButton } from "../ui/form.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { RefusalNotice } from "../ui/load-states.tsx";
 import { exactTime } from "../ui/time.tsx";
@@ -43,6 +44,39 @@ export function ChoiceView({ post, card }: { post: Post; card: ChoiceCard }) {
       })}
       {card.closed && <p class="muted">It is closed.</p>}
       <RefusalNotice refusal={refusal} />
+    </div>
+  );
+}
+
+function useProposal({ card }: Post): ChoiceCard["proposals"][number] | undefined {
+  const me = useMe()?.name;
+  return card && "options" in card && !card.closed ? card.proposals.find(({ person }) => person === me) : undefined;
+}
+
+/** Confirms or declines the option that the person's agent is shown to propose, and no other. */
+export function ProposalButtons({ post }: { post: Post }) {
+  const proposal = useProposal(post);
+  if (!proposal) return null;
+  const shown = { id: post.id, if_option: proposal.option };
+  return (
+    <>
+      <CallButton call={callOf("confirm_proposal", { ...shown, decline: true })}>Decline</CallButton>
+      <CallButton call={callOf("confirm_proposal", shown)} success="Your answer counts." isPrimary>
+        Confirm
+      </CallButton>
+    </>
+  );
+}
+
+export function OwnProposal({ post }: { post: Post }) {
+  const [proposal, mayWrite] = [useProposal(post), useMayWrite(post.space)];
+  if (!proposal || !mayWrite) return null;
+  return (
+    <div class="row">
+      <p>
+        <bdi>{proposal.by}</bdi> proposes <strong>{proposal.option}</strong> for you.
+      </p>
+      <ProposalButtons post={post} />
     </div>
   );
 }

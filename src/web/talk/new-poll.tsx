@@ -2,11 +2,13 @@ import { LIMITS } from "../../core/input/limits.ts";
 import { callOf } from "../data/data-api.ts";
 import { perform, useAction } from "../data/use-action.ts";
 import { useDraft } from "../data/use-draft.ts";
+import { ReadersLine, useReaders } from "../readers/readers.tsx";
 import { closeDialog, Dialog } from "../ui/dialog.tsx";
 import { Field, Form, listIn, Submit } from "../ui/form.tsx";
 
 export function NewPoll({ space }: { space: string }) {
   const draft = useDraft(`new poll ${space}`, { question: "", options: "" });
+  const readers = useReaders({ space });
   const action = useAction();
   async function submit(): Promise<void> {
     const { question, options } = draft.values;
@@ -23,6 +25,7 @@ export function NewPoll({ space }: { space: string }) {
         <Field label="Options" help="one to a line">
           <textarea required class="tall" {...draft.bind("options")} />
         </Field>
+        <ReadersLine readers={readers} />
         <Submit action={action} label="Ask" draft={draft} />
       </Form>
     </Dialog>

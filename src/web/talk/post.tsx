@@ -1,12 +1,11 @@
-import type { ComponentChildren } from "preact";
 import type { Post } from "../../ledger/posts/posts.ts";
 import { type ApiCall, callOf } from "../data/data-api.ts";
 import { pagePathOf } from "../navigation/navigation.ts";
 import { Actor, capitalised, SourceStatusBadge } from "../ui/badges.tsx";
-import { MarkdownView } from "../ui/markdown-view.tsx";
+import { BriefMarkdown, MarkdownView } from "../ui/markdown-view.tsx";
 import { RefLink } from "../ui/ref-links.tsx";
 import { Ago } from "../ui/time.tsx";
-import { ChoiceView } from "./choice.tsx";
+import { ChoiceView, OwnProposal } from "./choice.tsx";
 
 /** A note is answered by a note, and a message by a message. Only a note takes `handled`. */
 export function replyCall({ id }: Post, text: string, handled: boolean): ApiCall {
@@ -15,12 +14,15 @@ export function replyCall({ id }: Post, text: string, handled: boolean): ApiCall
     : callOf("send_message", { reply_to: id, body: text });
 }
 
-export function PostBody({ post }: { post: Post }) {
+/** `isAsked` is for the first page, which shortens a long text and has a row of its own for a proposed vote. */
+export function PostBody({ post, isAsked = false }: { post: Post; isAsked?: boolean }) {
   const { card, attachments } = post;
+  const Text = isAsked ? BriefMarkdown : MarkdownView;
   return (
     <>
-      {post.kind === "file" ? <a href={pagePathOf(post.id)}>{post.body}</a> : <MarkdownView text={post.body} />}
+      {post.kind === "file" ? <a href={pagePathOf(post.id)}>{post.body}</a> : <Text text={post.body} />}
       {card && "options" in card && <ChoiceView post={post} card={card} />}
+      {!isAsked && <OwnProposal post={post} />}
       {card && "preview" in card && <p class="quotation verbatim muted">{card.preview}</p>}
       {attachments.length > 0 && (
         <p class="row muted">
@@ -53,12 +55,11 @@ export function Byline({ post }: { post: Post }) {
   );
 }
 
-export function PostRow({ post, children }: { post: Post; children?: ComponentChildren }) {
+export function PostRow({ post }: { post: Post }) {
   return (
     <li class="post stack" data-item>
       <Byline post={post} />
       <PostBody post={post} />
-      {children}
     </li>
   );
 }

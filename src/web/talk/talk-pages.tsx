@@ -8,30 +8,49 @@ import type { Thread } from "../../ledger/board/thread-list.ts";
 import { callOf } from "../data/data-api.ts";
 import { useMayWrite } from "../data/login.ts";
 import { useDraft } from "../data/use-draft.ts";
-import { useQuery } from "../data/use-query.ts";
+import { useQuery, useShown } from "../data/use-query.ts";
 import { pagePathOf } from "../navigation/navigation.ts";
 import { useSpaces } from "../navigation/space-switcher.tsx";
 import { capitalised } from "../ui/badges.tsx";
 import { Composer } from "../ui/composer.tsx";
 import { openDialog } from "../ui/dialog.tsx";
-import { Empty, QueryResult } from "../ui/load-states.tsx";
+import { Empty, QueryResult, RefusalNotice } from "../ui/load-states.tsx";
+import { ShowAll } from "../ui/markdown-view.tsx";
 import { Ago } from "../ui/time.tsx";
 import { More, Page } from "../ui/ui.tsx";
 import { NewPoll } from "./new-poll.tsx";
-import { PostRow } from "./post.tsx";
+import { Byline, PostBody } from "./post.tsx";
 
-function Replies({ id, replies, last_reply_at }: Thread) {
-  if (last_reply_at === null)
-    return id.startsWith("msg:") ? (
-      <p class="byline">
-        <a href={pagePathOf(id)}>Open the thread</a>
-      </p>
-    ) : null;
+function WholeBody({ thread }: { thread: Thread }) {
+  const { data, refusal } = useShown<"note">({ id: thread.id }, ({ ref }) => ref === thread.id);
   return (
-    <p class="byline">
-      <a href={pagePathOf(id)}>{replies === 1 ? "1 reply" : `${replies} replies`}</a>
-      <Ago at={last_reply_at} />
-    </p>
+    <>
+      <PostBody post={data ?? thread} />
+      <RefusalNotice refusal={refusal} />
+    </>
+  );
+}
+
+function ThreadRow({ thread }: { thread: Thread }) {
+  const { id, is_cut, replies, last_reply_at } = thread;
+  const [isWhole, setWhole] = useState(false);
+  const hasThread = last_reply_at !== null || id.startsWith("msg:");
+  return (
+    <li class="post stack" data-item>
+      <Byline post={thread} />
+      {isWhole ? <WholeBody thread={thread} /> : <PostBody post={thread} />}
+      {(is_cut || hasThread) && (
+        <p class="byline">
+          {is_cut && <ShowAll isWhole={isWhole} onToggle={setWhole} />}
+          {hasThread && (
+            <a href={pagePathOf(id)}>
+              {replies === 0 ? "Open the thread" : replies === 1 ? "1 reply" : `${replies} replies`}
+            </a>
+          )}
+          {last_reply_at && <Ago at={last_reply_at} />}
+        </p>
+      )}
+    </li>
   );
 }
 
@@ -48,9 +67,7 @@ function Threads({ of, children }: { of: "messages" | "knowledge"; children: Com
           <>
             <ol class="panel rows">
               {items.map((thread) => (
-                <PostRow key={thread.id} post={thread}>
-                  <Replies {...thread} />
-                </PostRow>
+                <ThreadRow key={thread.id} thread={thread} />
               ))}
             </ol>
             <More shown={items.length} total={total} most={LIMITS.columnCards} onMore={setLimit} />
@@ -68,6 +85,7 @@ export function TalkPage() {
       {useMayWrite(space) && (
         <Composer
           id={`talk ${space}`}
+          place={{ space }}
           label="Write a message. An @name asks for an answer"
           verb="Send"
           callFor={(text) => callOf("send_message", { space, body: text })}
@@ -79,7 +97,7 @@ export function TalkPage() {
       )}
       <Threads of="messages">
         <Empty icon="talk" title="No messages yet">
-          People and agents talk here, and with <code>vouch say</code>.
+          People and agents talk here.
         </Empty>
       </Threads>
     </Page>
@@ -95,6 +113,7 @@ export function NotesPage() {
       {useMayWrite(space) && (
         <Composer
           id={`notes ${space}`}
+          place={{ space }}
           label="Write down what others should know"
           verb="Add note"
           callFor={(body) => callOf("add_task_note", { space, kind, body })}

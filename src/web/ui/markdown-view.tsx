@@ -1,6 +1,7 @@
 import { Marked, type MarkedToken, type Token, type Tokens } from "marked";
 import type { ComponentChildren } from "preact";
-import { useMemo } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
+import { clip } from "../../util/text/text.ts";
 import { CodeBlock } from "./code-block.tsx";
 import { LinkedText } from "./ref-links.tsx";
 
@@ -21,6 +22,29 @@ export function MarkdownView({ text }: { text: string }) {
     }
   }, [text]);
   return <div class="prose">{content}</div>;
+}
+
+export function ShowAll({ isWhole, onToggle }: { isWhole: boolean; onToggle(isWhole: boolean): void }) {
+  return (
+    <button type="button" class="as-link" aria-expanded={isWhole} onClick={() => onToggle(!isWhole)}>
+      {isWhole ? "Show less" : "Show all"}
+    </button>
+  );
+}
+
+const BRIEF_LENGTH = 400;
+
+/** The start of a long text, with a button for the rest. */
+export function BriefMarkdown({ text }: { text: string }) {
+  const [isWhole, setWhole] = useState(false);
+  // A text that is only a little longer is not worth a click.
+  if (text.length <= 1.5 * BRIEF_LENGTH) return <MarkdownView text={text} />;
+  return (
+    <>
+      <MarkdownView text={isWhole ? text : clip(text, BRIEF_LENGTH)} />
+      <ShowAll isWhole={isWhole} onToggle={setWhole} />
+    </>
+  );
 }
 
 const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'", nbsp: "\u00a0" };

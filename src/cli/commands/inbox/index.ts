@@ -32,7 +32,13 @@ export const COMMANDS: Record<string, AnyCommand> = {
     usage: "[REF…]",
     example: "vouch ack msg:9 T-1",
     args: ["ids"],
-    flags: { "-a, --all": "all", "--if-key KEY": "if_key", "--older-than AGE": "older_than", ...SPACE },
+    flags: {
+      "-a, --all": "all",
+      "--if-key KEY": "if_key",
+      "--left-at TIME": "left_at",
+      "--older-than AGE": "older_than",
+      ...SPACE,
+    },
     render: renderAcknowledged,
   }),
   listen: command({

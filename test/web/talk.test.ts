@@ -1,0 +1,143 @@
+import { expect, test } from "vitest";
+import { define, definitionText } from "../support/definitions.ts";
+import { button, eventually, gone, inChromium, openBoard, openTab, sees } from "./browser.ts";
+
+async function signIn(server, token, options) {
+  const page = await openTab(server.url, options);
+  await page.getByLabel("Token").fill(token);
+  await button(page, "Sign in").click();
+  await page.getByRole("heading", { name: "Needs you" }).waitFor();
+  return page;
+}
+
+inChromium("talk", () => {
+  test("a composer says who reads, offers names to the keyboard, and warns of one that reaches nobody", async () => {
+    const { dev, agent, page } = await openBoard();
+    await agent("send_message", { body: "@dev which provider?" });
+    await dev("create_token", { name: "bob", person: true });
+    await button(page.region("Mentions"), "Reply").click();
+    await sees(page.dialog, "In main, read by bob, builder");
+    const reply = page.getByLabel("Write a reply");
+    await reply.pressSequentially("Ask @b");
+    await page.getByRole("option", { name: "bob", selected: true }).waitFor();
+    await page.keyboard.press("ArrowDown");
+    await page.keyboard.press("Enter");
+    await page.keyboard.type("or @");
+    await page.keyboard.press("Escape");
+    await gone(page.getByRole("listbox"));
+    await page.keyboard.type("bbo");
+    await sees(page.dialog, "@bbo reaches nobody. Did you mean @bob?");
+    expect(await reply.inputValue()).toBe("Ask @builder or @bbo");
+  });
+
+  test("a name is picked by touch, a reply in the thread ends its mention, and a reader dismisses theirs", async () => {
+    const { dev, agent, server } = await openBoard();
+    const tokenOf = async (name, role) => (await dev("create_token", { name, role, person: true })).token;
+    const [ann, auditor] = [await tokenOf("ann", "member"), await tokenOf("auditor", "read-only")];
+    await agent("add_task_note", { body: "We ship on Fridays.", kind: "decision" });
+    await agent("add_task_note", { body: "Is that **@Ann**'s wish?", note_id: "note:1" });
+    const phone = await signIn(server, ann, { viewport: { width: 320, height: 640 }, hasTouch: true });
+    await sees(phone.region("Mentions"), "builder asks you");
+    await phone.visit("/notes/1");
+    await phone.getByLabel("Write a reply").pressSequentially("Yes, @au");
+    await phone.getByRole("option", { name: "auditor" }).tap();
+    await phone.keyboard.type("knows.");
+    await button(phone, "Reply").tap();
+    await sees(phone.getByRole("listitem"), "Yes, @auditor knows.");
+    await phone.visit("/");
+    await sees(phone, "Nothing needs you");
+
+    const reader = await signIn(server, auditor);
+    await button(reader.region("Mentions"), "Dismiss").click();
+    await sees(reader, "Nothing needs you");
+  });
+
+  test("a reply lifts its thread, and a long message opens in place", async () => {
+    const { agent, page } = await openBoard();
+    await agent("send_message", { body: `${"Long. ".repeat(300)}The end.` });
+    await agent("send_message", { body: "Short." });
+    await agent("send_message", { body: "So it is.", reply_to: "msg:1" });
+    await page.visit("/talk");
+    const first = page.locator(".post").first();
+    await button(first, "Show all").click();
+    await sees(first, "The end.");
+    await button(first, "Show less").click();
+    await gone(page.getByText("The end."));
+  });
+});
+
+inChromium("settling what the board shows", () => {
+  async function decide(page, verb, label, text) {
+    await button(page.getByRole("main"), verb).click();
+    await page.dialog.getByLabel(label).fill(text);
+    await button(page.dialog, verb).click();
+  }
+
+  test("a note shows what rests on it, and is disputed, retired, brought back and replaced", async () => {
+    const { dev, agent, page } = await openBoard();
+    await agent("add_task_note", { body: "At most ten percent.", kind: "constraint" });
+    await dev("create_task", { title: "Roll it out", description: "Stay within note:1." });
+    await page.visit("/notes/1");
+    await sees(page.region("What rests on it"), "Roll it out");
+    await decide(page, "Dispute", "What is wrong with it", "The load test says five.");
+    await sees(page, "Disputed by dev");
+    await button(page, "It still holds").click();
+    await gone(page.getByText("Disputed by dev"));
+    await decide(page, "Retire", "Why it no longer applies", "It is rolled out.");
+    await button(page, "Bring back").click();
+    await button(page, "Pin").click();
+    await button(page, "Unpin").waitFor();
+
+    await button(page, "Replace").click();
+    await page.getByLabel("What holds now").fill("At most five percent.");
+    await agent("revise_note", { id: "note:1", body: "At most seven percent." });
+    await sees(page.getByRole("article"), "seven");
+    await button(page.dialog, "Replace").click();
+    await sees(page.dialog, "Someone has changed it since it was shown.");
+    await page.keyboard.press("Escape");
+    await button(page, "Replace").click();
+    await button(page.dialog, "Replace").click();
+    await page.waitForURL("**/notes/2");
+    expect(await dev("read", { id: "note:2" })).toMatchObject({ body: "At most five percent.", replaces: "note:1" });
+    await sees(page.region("What rests on it"), "Roll it out");
+  });
+
+  test("a dispute, a definition out of force, an assignment and a moved source are settled on the first page", async () => {
+    const { dev, agent, page } = await openBoard();
+    const row = (text) => page.locator(".need", { hasText: text });
+    await dev("add_task_note", { body: "At most ten percent.", kind: "constraint" });
+    await agent("create_task", { title: "Roll it out", description: "Within note:1.", assignee: "dev" });
+    await agent("dispute_source", { id: "note:1", reason: "It is five." });
+    await define({ call: dev }, { acceptance: ["tests"] });
+    await dev("create_task", { title: "Upgrade zod", definition: "upgrade" });
+    const successor = await define({ call: dev }, { acceptance: ["tests"], purpose: "Upgrade with care" });
+
+    await button(row("Roll it out"), "Accept").click();
+    await button(row("has left force"), "Choose a definition").click();
+    await button(page.dialog, "Use upgrade").click();
+    await gone(row("has left force"));
+    expect(await dev("read", { id: "T-2" })).toMatchObject({ definition: `upgrade@${successor}` });
+    await row("rests on note:1").getByRole("link", { name: "Open T-1" }).waitFor();
+    await button(row("Your note is disputed"), "Replace").click();
+    await page.getByLabel("What holds now").fill("At most five percent.");
+    await button(page.dialog, "Replace").click();
+    await sees(page, "Nothing needs you");
+  });
+
+  test("a definition, a proposed vote and a chronicle entry are settled on their own pages", async () => {
+    const { dev, agent, page } = await openBoard();
+    await agent("propose_definition", { body: definitionText() });
+    await agent("poll", { action: "create", question: "When?", options: ["Monday", "Friday"] });
+    await agent("poll", { action: "vote", id: "msg:1", option: "Friday" });
+    await agent("add_chronicle_entry", { body: "It went out to all." });
+    await page.visit("/notes/1");
+    await button(page, "Verify").click();
+    await eventually(() => dev("list_definitions", {})).toMatchObject({ items: [{ state: "in-force" }] });
+    await page.visit("/talk");
+    await button(page, "Confirm").click();
+    await page.getByRole("button", { name: /Friday/, pressed: true }).waitFor();
+    await page.visit("/chronicle/1");
+    await decide(page, "Correct", "What holds now", "It went out to some.");
+    await page.waitForURL("**/chronicle/2");
+  });
+});
