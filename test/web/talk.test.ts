@@ -140,4 +140,15 @@ inChromium("settling what the board shows", () => {
     await decide(page, "Correct", "What holds now", "It went out to some.");
     await page.waitForURL("**/chronicle/2");
   });
+
+  test("a value that is proposed for a task's work is declined", async () => {
+    const { dev, agent, page } = await openBoard();
+    await dev("create_task", { title: "Roll it out" });
+    await dev("work_patch", { task: "T-1", revision: 0, values: { traffic: 5 } });
+    await agent("work_propose", { task: "T-1", revision: 1, values: { traffic: 10 } });
+    await page.visit("/tasks/T-1");
+    await decide(page, "Decline", "Why you decline it", "Too much.");
+    await gone(button(page.getByRole("main"), "Accept"));
+    expect((await dev("work_show", { task: "T-1" })).revision).toBe(3);
+  });
 });

@@ -78,7 +78,7 @@ async function acknowledgeEntry(
     context.tell("NEEDS_DECISION", `${entry.ref} still waits for your decision.`, undecided.closer ?? undefined);
   const closed = await closeOwnItems(context, (items) => meant(items).where("code", "not in", NEED_A_DECISION));
   // Someone who may only read closes their own item, and leaves no mark on the note.
-  const isAsked = open.some(({ code, closer }) => closer !== null && code !== "SOURCE_CHANGED");
+  const isAsked = open.some(({ code, closer }) => closer !== null && ["MENTION", "NOTE", "UNBLOCKED"].includes(code));
   if (entry.type === "note" && isAsked && isWritable(context, entry.space)) await handleNote(context, entry, null);
   if (entry.type !== "task" || left_at !== undefined || !isReviewer(context)) return closed;
   const isDismissed = await dismissTask(context, await loadTask(context, entry.number), key);

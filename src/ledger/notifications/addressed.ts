@@ -4,13 +4,14 @@ import { visibleSessions } from "../access/visibility.ts";
 import type { Context } from "../context/context.ts";
 import { tokenHolders } from "../membership/presence.ts";
 
-/** What an `@name` in a space can stand for: an actor, a session, or the holder of a token who has not yet used it. */
+/** What an `@name` in a space can stand for: an actor, a session, or a member who has not been here yet. */
 export async function addressBook(context: Context, space: string): Promise<string[]> {
   const sessions = await visibleSessions(context).select(["id", "name", "label"]).orderBy("id").execute();
   const invited = (await tokenHolders(context, space)).filter(({ mayEnter }) => mayEnter);
   return [
     ...sessions.flatMap(({ id, name, label }) => [name, label ?? name, sessionRef(id)]),
     ...invited.map(({ name }) => name),
+    ...(context.settings.owner === null ? [] : [context.settings.owner]),
   ];
 }
 

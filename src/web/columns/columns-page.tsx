@@ -34,7 +34,7 @@ export function ColumnsPage() {
     <Empty icon="search" title="No task matches these filters" />
   ) : (
     <Empty icon="columns" title="No tasks yet">
-      File the first with New task, or with <code>vouch add "TITLE"</code>.
+      File the first with New task.
     </Empty>
   );
   return (

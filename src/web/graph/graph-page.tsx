@@ -78,7 +78,7 @@ export function GraphPage() {
             <Drawing tasks={drawn} zoom={zoom} centre={centre ?? undefined} />
           ) : (
             <Empty icon="graph" title="No open task comes after another">
-              Link two by editing a task, or with <code>vouch edit T-2 --after T-1</code>.
+              To link two, edit the later one and fill in Comes after.
             </Empty>
           )
         }

@@ -10,6 +10,7 @@ import { RefusalNotice } from "../ui/load-states.tsx";
 import { MarkdownView } from "../ui/markdown-view.tsx";
 import { Ago } from "../ui/time.tsx";
 import { Fold, Section } from "../ui/ui.tsx";
+import { DeclineProposal } from "./decline-proposal.tsx";
 import { Revisions } from "./revisions.tsx";
 import { Findings, rowsOf, Value, Values } from "./value-tree.tsx";
 
@@ -30,6 +31,7 @@ function Proposals({ task, work, mayWrite }: { task: string; work: WorkView; may
               <bdi>{by}</bdi> proposes <Value value={values} />
               {status === "stale" && <span class="muted">, but one of those fields has changed since</span>}
             </p>
+            {mayWrite && <DeclineProposal {...{ task, id, values }} revision={work.revision} />}
             {mayWrite && status === "pending" && (
               <CallButton call={callOf("work_accept", { task, id, revision: work.revision })}>Accept</CallButton>
             )}
