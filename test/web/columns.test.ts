@@ -46,6 +46,7 @@ inChromium("the columns and the graph", () => {
     await sees(page.region("To do"), "needs-design");
     const clipped = (boxes) => boxes.filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.className);
     expect(await page.locator("html, .top-bar, .tag").evaluateAll(clipped)).toEqual([]);
+    await button(page, "Filters").click();
     await page.getByLabel("Handoff").selectOption("waived");
     await gone(page.locator('[data-task="T-1"]'));
     await eventually(() => isInView(page.locator(".card").getByText("Waived"))).toBe(true);

@@ -134,7 +134,7 @@ inChromium("working on the board", () => {
     ]) {
       await page.visit(path);
       await sees(page, text);
-      expect(await page.locator("main").locator("button, textarea, [draggable=true]").count()).toBe(0);
+      expect(await page.locator("main").locator("button:not(.unfold), textarea, [draggable=true]").count()).toBe(0);
     }
     await dev("revoke_token", { id });
     await page.getByLabel("Token").waitFor();

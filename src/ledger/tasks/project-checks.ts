@@ -41,15 +41,26 @@ export function examineCheckNames(
     if (!declared) {
       const message = `The project's checks are not known yet, so ${quoted(check)} may not be one of them.`;
       context.tell("UNDECLARED_CHECK", message);
-    } else if (!project && nearest(check, declared) !== undefined) {
-      const hint = `${didYouMean(check, declared)} It declares ${someOf(declared)}.`;
+    } else if (project) {
+      const advice = didYouMean(check, declared, `Its holder will supply one: vouch run ${check} -- COMMAND`);
+      context.tell("UNDECLARED_CHECK", `vouch.toml has no command for the check "${check}". ${advice}`);
+    } else if (nearest(check, declared) !== undefined) {
+      const hint = `${didYouMean(check, declared)} The project declares ${someOf(declared)}.`;
       throw new VouchError("invalid_input", `The project has no check ${quoted(check)}.`, hint, {
         details: { hint_is_general: true },
       });
     } else {
-      const advice = didYouMean(check, declared, `Its holder will supply one: vouch run ${check} -- COMMAND`);
-      const own = !project && declared.length > 0 ? ` It declares ${someOf(declared)}.` : "";
-      context.tell("UNDECLARED_CHECK", `vouch.toml has no command for the check "${check}".${own} ${advice}`);
+      const own = someOf(declared) || "none";
+      const message = `The project has no check ${quoted(check)}, so the task's holder has to supply its command.`;
+      context.tell("UNDECLARED_CHECK", `${message} The project declares ${own}.`);
     }
   }
+}
+
+/** Says which of the project's checks a new task goes without, where its filer may have meant to add to them. */
+export function noteLeftOut(context: Context, space: string, names: readonly string[]): void {
+  const declared = knownChecks(context.settings, space) ?? [];
+  const left = declared.filter((name) => !names.includes(name));
+  if (left.length > 0 && commandChecks(names).some((name) => !declared.includes(name)))
+    context.tell("UNDECLARED_CHECK", `The task takes only the checks that you named, and not ${someOf(left)}.`);
 }

@@ -24,7 +24,7 @@ import { addLabels, title } from "../tasks/common-fields.ts";
 import { saveContracts } from "../tasks/contract-items.ts";
 import { addDependency } from "../tasks/dependencies.ts";
 import { defaultChecks, withPins } from "../tasks/pinned-checks.ts";
-import { examineCheckNames, learnChecks } from "../tasks/project-checks.ts";
+import { examineCheckNames, learnChecks, noteLeftOut } from "../tasks/project-checks.ts";
 import { loadTask, toTask } from "../tasks/tasks.ts";
 import { taskFields } from "./task-fields.ts";
 
@@ -55,6 +55,7 @@ export const createTask = defineWrite({
     const { definition, terms, reviews, criteria, regression, mutation, audience, level } = defined;
     await learnChecks(context, space, project);
     examineCheckNames(context, space, (project ? defined.checks : draft.checks) ?? [], project);
+    if (!project) noteLeftOut(context, space, draft.checks ?? []);
     // Without a checkout that declares some, the first start in one settles which checks the task takes.
     const checks = defined.checks ?? defaultChecks(project);
     const isAdmitted = !input.triage && (await objectionTo(context, defined)) === null;

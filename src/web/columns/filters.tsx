@@ -1,3 +1,4 @@
+import { useState } from "preact/hooks";
 import type { Verdict } from "../../core/verdict/verdict.ts";
 import type { HandoffFilter } from "../../ledger/board/columns.ts";
 import { useQuery } from "../data/use-query.ts";
@@ -60,6 +61,9 @@ function Choice({ param, label, value = "", options, rest }: ChoiceProps) {
 
 export function Filters() {
   const { narrowing, isNarrowed, showsAll } = useFilters();
+  // Only a phone folds them away, where they would take a third of the screen.
+  const [isOpen, setOpen] = useState(false);
+  const chosen = Object.values({ ...narrowing, text: undefined }).filter(Boolean).length;
   const space = useSpaces().current;
   const { data } = useQuery("board_facets", { space }, ({ type }) =>
     ["created", "edited", "started", "imported"].includes(type),
@@ -71,8 +75,16 @@ export function Filters() {
     };
   const plain = (values: string[] = []) => values.map((value): [string, string] => [value, value]);
   return (
-    <div class="row filters">
+    <div class={isOpen ? "row filters" : "row filters folded"}>
       <SearchField label="Filter tasks" />
+      <button
+        type="button"
+        class={chosen > 0 ? "button unfold chosen" : "button unfold"}
+        aria-expanded={isOpen}
+        onClick={() => setOpen(!isOpen)}
+      >
+        Filters{chosen > 0 && ` (${chosen})`}
+      </button>
       <Choice
         param="owner"
         label="Owner"

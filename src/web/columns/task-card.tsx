@@ -5,7 +5,7 @@ import { Actor, HandoffMarks, STATE_APPEARANCES, VerdictBadge } from "../ui/badg
 import { openDialog } from "../ui/dialog.tsx";
 import { Icon } from "../ui/icon.tsx";
 
-const LABELS_SHOWN = 3;
+const LABELS_SHOWN = 4;
 
 function remarkOn({ reason, snag }: Card): string | null {
   if (reason) return reason;

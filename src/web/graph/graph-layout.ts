@@ -18,7 +18,7 @@ interface Linked {
   notes: number;
 }
 
-const BOX = { width: 232, height: 86 };
+const BOX = { width: 232, height: 94 };
 const NOTE_HEIGHT = 19;
 const MARGIN = 24;
 

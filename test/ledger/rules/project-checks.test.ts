@@ -70,6 +70,7 @@ onBareLedgers("the project's checks, for a caller without a checkout", (newTeam)
       expect((await refused(attempt(), "invalid_input")).hint).toContain('Did you mean "tests"?');
     const edited = await dev.edit("T-1", { checks: ["smoke"] });
     expect([edited.checks, codesOf(edited)]).toEqual([["tests", "smoke"], ["UNDECLARED_CHECK"]]);
+    expect((await dev.add("Instead", { checks: ["smoke"] })).notices.at(-1).message).toContain("and not tests");
   });
 
   test("while they are unknown no name replaces them, and a holder cannot do without them", async () => {
