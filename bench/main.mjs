@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { benchAgents } from "./agents.mjs";
 import { benchBoard } from "./board.mjs";
 import { benchCheck } from "./check.mjs";
+import { benchDiff } from "./diff.mjs";
 import { benchImport } from "./import.mjs";
 import { benchKnowledge } from "./knowledge.mjs";
 import { benchLanding } from "./landing.mjs";
@@ -29,6 +30,7 @@ const BENCHMARKS = {
   server: benchServer,
   board: benchBoard,
   queue: benchQueue,
+  diff: benchDiff,
   check: benchCheck,
   run: benchRun,
   landing: benchLanding,

@@ -58,8 +58,8 @@ export function LineRow({ isUntested, control, ...code }: RowProps) {
   const Tag = TAGS[line.sign];
   const numbers = (
     <>
-      <span class={line.new === null ? "old" : "old spare"}>{line.old}</span>
-      <span class={line.new === null ? "spare" : undefined}>{line.new}</span>
+      <span class={line.new === null ? undefined : "spare"} data-number={line.old} />
+      <span class={line.new === null ? "spare" : undefined} data-number={line.new} />
     </>
   );
   return (

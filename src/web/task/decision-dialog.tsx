@@ -3,6 +3,8 @@
 import { describeCaution } from "../../core/verdict/caution.ts";
 import { describeSize } from "../../core/verdict/change-size.ts";
 import type { TaskStory } from "../../ledger/read/read-task.ts";
+import { plural } from "../../util/text/text.ts";
+import { DraftRemarks, useRemarks } from "../change/remarks.tsx";
 import { perform, useAction } from "../data/use-action.ts";
 import { useDraft } from "../data/use-draft.ts";
 import { FIXED, useShown } from "../data/use-query.ts";
@@ -69,12 +71,19 @@ export function DecisionDialog({ task, move, onMoved }: DecisionProps) {
   const if_key = task.review_key ?? shown?.review_key ?? undefined;
   const draft = useDraft(`${move.verb} ${task.id}`, { words: "" });
   const { refusal, data } = useRehearsal(task.id, move, { if_key });
+  const remarks = useRemarks(task.id, shown?.judged.from === "handoff" ? shown.handoff?.id : undefined);
+  const sent = move.sendsRemarks && remarks.input.length > 0 ? remarks.input : undefined;
+  const needsWords = move.words?.isRequired && !sent;
   const action = useAction();
   const isBarred = !shown || (refusal ? !refusal.isTransient : !data);
 
   async function submit(): Promise<void> {
-    await perform(move.callFor(draft.values.words.trim() || undefined, { if_key }), `${task.id} ${move.outcome}.`);
+    await perform(
+      move.callFor(draft.values.words.trim() || undefined, { if_key, remarks: sent }),
+      `${task.id} ${move.outcome}.`,
+    );
     draft.discard();
+    if (sent) remarks.discard();
     closeDialog();
     onMoved?.();
   }
@@ -86,9 +95,15 @@ export function DecisionDialog({ task, move, onMoved }: DecisionProps) {
         {shown ? <Subject {...shown} /> : !unread && <Loading />}
         {data && <Forecast moved={data} move={move} />}
         <RefusalNotice refusal={unread ?? refusal} />
+        {sent && <DraftRemarks remarks={remarks} />}
+        {!sent && remarks.drafts.length > 0 && (
+          <p class="tone-warn">
+            An approval does not send your {plural(remarks.drafts.length, "remark")} on its lines.
+          </p>
+        )}
         {move.words && (
-          <Field label={move.words.label} help={move.words.isRequired ? undefined : "optional"}>
-            <textarea required={move.words.isRequired} {...draft.bind("words")} />
+          <Field label={move.words.label} help={needsWords ? undefined : "optional"}>
+            <textarea required={needsWords} {...draft.bind("words")} />
           </Field>
         )}
         <Submit action={action} label={move.verb} draft={draft} isBarred={isBarred} />

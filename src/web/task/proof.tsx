@@ -1,12 +1,12 @@
-import { describeCaution } from "../../core/verdict/caution.ts";
 import type { Verdict } from "../../core/verdict/verdict.ts";
 import type { Judgement } from "../../ledger/proof/judge.ts";
 import type { TaskStory } from "../../ledger/read/read-task.ts";
 import { changedSourceText } from "../../wording/task-warnings.ts";
-import { type Appearance, REGRESSED, StatusIcon, VERDICT_APPEARANCES } from "../ui/badges.tsx";
+import { type Appearance, REGRESSED, VERDICT_APPEARANCES } from "../ui/badges.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { LinkedText } from "../ui/ref-links.tsx";
 import { Ago } from "../ui/time.tsx";
+import { CautionList } from "./decision-dialog.tsx";
 import { RequirementList } from "./requirements.tsx";
 
 const MEANINGS: Record<Verdict, string> = {
@@ -73,13 +73,9 @@ export function Proof({ task }: { task: TaskStory }) {
       </div>
       {requirements.length > 0 && <RequirementList requirements={requirements} />}
       {judged.from !== "handoff" && task.cautions.length > 0 && (
-        <ul class="requirements" aria-label="Cautions">
-          {task.cautions.map(describeCaution).map((caution) => (
-            <li key={caution} class="finding">
-              <StatusIcon icon="unavailable" tone="warn" /> {caution}
-            </li>
-          ))}
-        </ul>
+        <div class="basis">
+          <CautionList cautions={task.cautions} />
+        </div>
       )}
       <p class="basis muted">
         <Basis {...judged} />

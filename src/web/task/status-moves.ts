@@ -1,5 +1,5 @@
 import { isHandedOff, type TaskStatus } from "../../core/task/task.ts";
-import { type ApiCall, callOf } from "../data/data-api.ts";
+import { type ApiCall, callOf, type Input } from "../data/data-api.ts";
 
 // Maps a move between two columns to an operation. The ledger decides whether it is allowed.
 
@@ -15,6 +15,7 @@ export interface Movable {
 /** What a move sends beside its words. The last two bind it to the task as the person saw it. */
 export interface MoveTerms {
   waiver?: string | undefined;
+  remarks?: Input<"reject_handoff">["remarks"];
   if_key?: string | undefined;
   if_updated_at?: string | undefined;
 }
@@ -36,6 +37,8 @@ export interface StatusMove {
   isHandoff?: true;
   /** Whether it decides on a handoff, which its dialog then shows. */
   isDecision?: true;
+  /** Whether it sends the remarks on the handoff's lines, which can then stand in for its words. */
+  sendsRemarks?: true;
   callFor(words: string | undefined, terms: MoveTerms): ApiCall<MoveName>;
 }
 
@@ -54,7 +57,8 @@ export const rejection = (task: string): StatusMove => ({
   outcome: "is rejected, and open again",
   words: { label: "What is wrong with it", isRequired: true },
   isDecision: true,
-  callFor: (reason, { if_key }) => callOf("reject_handoff", { task, reason, if_key }),
+  sendsRemarks: true,
+  callFor: (reason, { if_key, remarks }) => callOf("reject_handoff", { task, reason, remarks, if_key }),
 });
 
 export const reopening = (task: string): StatusMove => ({
