@@ -20,7 +20,7 @@ const CODE = /^ {0,3}(```|~~~)[\s\S]*?(?:^ {0,3}\1|$(?![\s\S]))|``[^`\n].{0,500}
 const AT = /(?<![\p{L}\p{N}@\\]|:\/\/\S{0,200})@(?=[^\s@])/gu;
 
 /** Where a name can end: so `@bob's` and `@bob.` address bob, and `@bobby` and `@bob-2` do not. */
-const NAME_END = /(?![\p{L}\p{M}\p{N}]|[-_.:/]+[\p{L}\p{N}])/gu;
+const NAME_END = /^(?![\p{L}\p{M}\p{N}]|[-_.:/]+[\p{L}\p{N}])/u;
 
 const WORD = /^[\p{L}\p{N}](?:[\p{L}\p{M}\p{N}]|[-_.:/]+(?=[\p{L}\p{N}]))*/u;
 
@@ -30,13 +30,15 @@ const folded = (name: string) => name.normalize().toLowerCase();
 export function addressesIn(text: string, known: readonly string[]): Addresses {
   const names = unique(known);
   const [spelt, beginning] = [grouped(names, folded), grouped(names, (name) => folded(name.split(" ")[0] ?? ""))];
-  const prose = text.replace(CODE, "\n");
+  const lengths = [...new Set(names.map((name) => name.normalize().length))].sort((a, b) => b - a);
+  const prose = text.normalize().replace(CODE, "\n");
   const [found, unknown] = [new Set<string>(), new Map<string, string[]>()];
   for (const { index } of prose.matchAll(AT)) {
     const rest = prose.slice(index + 1, index + 3 + LONGEST_NAME);
-    const whole = [...rest.matchAll(NAME_END)]
-      .map((end) => rest.slice(0, end.index))
-      .findLast((start) => spelt(folded(start)).length > 0);
+    const length = lengths.find(
+      (end) => spelt(folded(rest.slice(0, end))).length > 0 && NAME_END.test(rest.slice(end)),
+    );
+    const whole = length === undefined ? undefined : rest.slice(0, length);
     const typed = whole ?? WORD.exec(rest)?.[0];
     if (typed === undefined) continue;
     const alike = (whole ? spelt : beginning)(folded(typed));

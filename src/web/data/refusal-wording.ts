@@ -56,7 +56,7 @@ const HINTS: Partial<Record<ErrorCode, string>> = {
   held_by_another: "Ask its holder in a note on the task.",
   assigned_to_another: "Edit the task to change its assignee.",
   not_holder: "Move it to Doing first.",
-  proof_required: "Its checks have to pass in its checkout. Or waive the proof, with a reason.",
+  proof_required: "Its page shows what is lacking. Checks can run only in its checkout.",
   invalid_definition: "Replace its note with one that is put right.",
   not_in_force: "The ledger's owner can give it another definition, under Needs you.",
   too_large: "Shorten it.",

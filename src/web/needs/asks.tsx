@@ -14,7 +14,8 @@ export function MentionNeed({ id, space, at, post, code, version }: Ask) {
   const reply = (
     <ComposeDialog
       title={`Reply to ${post.by}`}
-      id={id}
+      id={`answer ${id}`}
+      place={{ id }}
       label="Write a reply"
       verb="Reply"
       success="Your reply is sent."
