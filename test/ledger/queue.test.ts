@@ -63,7 +63,7 @@ onBareLedgers("the review queue", (newTeam) => {
       "its proof was waived by dev: The runner is down",
       "build: a test is skipped",
       "it fails test_refund",
-      "a stub and 1 more",
+      "a stub; and 1 more",
     ]);
     expect({ total, ...queue }).toMatchObject({ total: 8, sound: 2, counts: { CAUTIONS: 2, FAILING: 1 } });
 

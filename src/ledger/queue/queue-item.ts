@@ -5,7 +5,7 @@ import { describeCaution } from "../../core/verdict/caution.ts";
 import type { Size } from "../../core/verdict/change-size.ts";
 import { QUEUE_WORDS, type QueueCode } from "../../core/verdict/queue-codes.ts";
 import { awaitsModel, isUnmet, type Requirement, type RequirementState } from "../../core/verdict/verdict.ts";
-import { clip, someOf } from "../../util/text/text.ts";
+import { clip, joined, someOf } from "../../util/text/text.ts";
 import type { Context } from "../context/context.ts";
 import type { Item } from "../notifications/items.ts";
 import { type Judgement, judge, reviewKeyOf } from "../proof/judge.ts";
@@ -33,14 +33,21 @@ export interface Described {
   judgement: Judgement;
 }
 
-const REASON_LENGTH = 200;
+const PART_LENGTH = 160;
 
-function inStates(requirements: readonly Requirement[], ...states: RequirementState[]): string {
-  const named = requirements
-    .filter(({ state }) => states.includes(state))
-    .map(({ name, state, reason }) => `${name}: ${reason ?? state}`);
-  return someOf(named, named.length, 2);
+/** Each of these texts may have commas of its own. */
+function firstOf(texts: readonly string[], shown: number): string {
+  const head = texts.slice(0, shown).map((text) => clip(text, PART_LENGTH));
+  return joined([...head, texts.length > shown && `and ${texts.length - shown} more`], "; ");
 }
+
+function describeRequirement({ name, state, reason, run }: Requirement): string {
+  const failures = state === "failed" ? (run?.tests?.failures ?? []) : [];
+  return `${name}: ${reason ?? state}${failures.length > 0 ? ` (${someOf(failures, run?.tests?.failed, 2)})` : ""}`;
+}
+
+const inStates = (requirements: readonly Requirement[], ...states: RequirementState[]) =>
+  firstOf(requirements.filter(({ state }) => states.includes(state)).map(describeRequirement), 2);
 
 function reasonFor(code: QueueCode, task: Task, { waiver }: Handoff, { requirements, cautions }: Judgement): string {
   switch (code) {
@@ -56,7 +63,7 @@ function reasonFor(code: QueueCode, task: Task, { waiver }: Handoff, { requireme
     case "LANDING_REFUSED":
       return task.landing_refusal ? `it ${describeObstacle(task.landing_refusal)}` : "";
     case "CAUTIONS":
-      return someOf(cautions.map(describeCaution), cautions.length, 1);
+      return firstOf(cautions.map(describeCaution), 1);
   }
 }
 
@@ -78,7 +85,7 @@ export async function describeQueued(context: Context, task: Task, code: QueueCo
   const [handoff, judgement] = [(await latestHandoff(context, task)) as Handoff, await judge(context, task, undefined)];
   const reason = (await isBriefWithheld(context, task))
     ? "start it to see why"
-    : clip(reasonFor(code, task, handoff, judgement), REASON_LENGTH);
+    : clip(reasonFor(code, task, handoff, judgement), 2 * PART_LENGTH + 20);
   const { code: kept } = handoff;
   const item: QueueItem = {
     id: task.ref,

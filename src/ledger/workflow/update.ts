@@ -24,7 +24,7 @@ import { saveTask } from "../task-updates/task-updates.ts";
 import { tellAssignee } from "../task-updates/tell-assignee.ts";
 import { type TaskView, viewTask, viewWholeTask } from "../task-views/task-view.ts";
 import { addCoClaimant, namedOrHeldTask, ownClaim } from "../tasks/claims.ts";
-import { addLabels, title } from "../tasks/common-fields.ts";
+import { addLabels, ifUpdatedAt, requireUnchanged, title } from "../tasks/common-fields.ts";
 import { contractName, saveContracts } from "../tasks/contract-items.ts";
 import { addDependency, dropDependency, requireParent } from "../tasks/dependencies.ts";
 import { checksIn, withPins } from "../tasks/pinned-checks.ts";
@@ -46,7 +46,7 @@ const editFields = () => ({
   drop_reviews: optional(listOf(line()), "Review gates to remove"),
   drop_criteria: optional(listOf(line()), "Criteria to remove, by their text or number"),
   drop_contracts: optional(listOf(contractName()), "Contract items to remove, by name"),
-  if_updated_at: optional(name(), "Refuse unless the task still has this `updated_at`"),
+  if_updated_at: ifUpdatedAt(),
 });
 
 type Edit = z.output<z.ZodMiniObject<ReturnType<typeof editFields>>>;
@@ -84,8 +84,7 @@ export const updateTask = defineWrite({
     }
     const old = await namedOrHeldTask(context, named);
     const before = await viewWholeTask(context, old);
-    if ((if_updated_at ?? before.updated_at) !== before.updated_at)
-      throw new VouchError("conflict", `${old.ref} has changed since you read it.`, "Read it again, and then edit.");
+    requireUnchanged(old, if_updated_at);
     await learnChecks(context, old.space, project);
     await editLabels(context, old, edit, before);
     await editDependencies(context, old, edit, before);
