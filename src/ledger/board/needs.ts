@@ -72,7 +72,8 @@ export const needsMe = defineOperation({
       proposals: await asksIn(context, asks.where("code", "in", CODES.proposals)),
       others: await asksIn(context, asks.where("code", "not in", [...TASK_CODES, ...Object.values(CODES).flat()])),
     };
-    const news = await ownItems(context, inboxOf(context).where("closer", "is", null));
+    // The queue and its count of sound handoffs stand for the news of handoffs.
+    const news = await ownItems(context, inboxOf(context).where("closer", "is", null).where("code", "!=", "HANDOFF"));
     return {
       total: Object.values(sorts).reduce((sum, { total }) => sum + total, 0),
       ...sorts,

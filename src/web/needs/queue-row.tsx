@@ -60,7 +60,7 @@ export function QueueNeed({ row, isSelected, onToggle }: QueueNeedProps) {
   );
   return (
     <Need {...{ id, title, space, at, about }} lead={selector} version={row.review_key} actions={<Actions row={row} />}>
-      <p class="said muted">{what}</p>
+      <p class="handoff-words muted">{what}</p>
       {!isToldBelow(row) && (
         <p class="why">
           <LinkedText text={reason} />
