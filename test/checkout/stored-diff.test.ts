@@ -118,6 +118,20 @@ onBothDatabases("a handoff's diff", (makeTeam) => {
   });
 });
 
+test("a diff and the lines that remarks quote are brought to a team's ledger as they are", async () => {
+  const [home, clone] = [team(), team()];
+  const server = await serve(home);
+  await home.dev.add("The team's first");
+  await handOff(clone, { "docs/plan.md": "See T-1.\n" });
+  await clone.dev.call("reject_handoff", { task: "T-1", remarks: [{ ...REMARKS[0], message: "As in T-1." }] });
+  await clone.dev.call("connect", { url: server.url, token: await server.token("ann", { person: true }), bring: true });
+  const { files } = await (await workspaceOf(home)).ledger.call("handoff_diff", { task: "T-2" });
+  expect(files[0].lines).toContain("+See T-1.");
+  expect((await home.dev.show("T-2")).handoff.review.remarks).toMatchObject([
+    { text: "See T-1.", message: "As in T-2." },
+  ]);
+});
+
 test("only the owner erases a file from another's handoff, and from any machine", async () => {
   const shop = team();
   const server = await serve(shop);
