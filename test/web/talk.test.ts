@@ -52,6 +52,23 @@ inChromium("talk", () => {
     await sees(reader, "Nothing needs you");
   });
 
+  test("the answer to a block stands in its row, and reaches the agent after Unblock", async () => {
+    const { agent, page } = await openBoard();
+    await agent("create_task", { title: "Take payments" });
+    await agent("set_status", { task: "T-1", status: "doing" });
+    await agent("set_status", { status: "blocked", reason: "Which account?" });
+    const blocked = page.region("Blocked tasks");
+    await button(blocked, "Answer").click();
+    await page.getByLabel("Write a note to its holder").fill("The staging one.");
+    await page.keyboard.press("Control+Enter");
+    await sees(blocked, "The staging one.");
+    await button(blocked, "Unblock").click();
+    await page.getByLabel("Reason").fill("Answered.");
+    await button(page.dialog, "Unblock").click();
+    await gone(blocked);
+    expect(JSON.stringify((await agent("catch_up", {})).items)).toContain("The staging one.");
+  });
+
   test("a reply lifts its thread, and a long message opens in place", async () => {
     const { agent, page } = await openBoard();
     await agent("send_message", { body: `${"Long. ".repeat(300)}The end.` });

@@ -3,6 +3,8 @@ import { visibleTasks } from "../access/visibility.ts";
 import type { Context } from "../context/context.ts";
 import { countOf } from "../context/paging.ts";
 import { whyNotAdmitted } from "../definitions/triage.ts";
+import { answersToBlock } from "../notifications/block-answers.ts";
+import { type Post, postsOf } from "../posts/posts.ts";
 import { answersFor } from "../queue/answers-for.ts";
 import type { Task } from "../tasks/tasks.ts";
 import { type Card, cardsOf, tasksWithIds } from "./task-cards.ts";
@@ -14,6 +16,8 @@ export interface TaskNeed {
   task: Card;
   /** Why it is blocked or in triage. */
   text: string | null;
+  /** What has been written in answer to its block. */
+  answers: Post[];
 }
 
 export interface Counted<Item> {
@@ -31,6 +35,9 @@ export type TaskNeeds = Record<keyof typeof STATES, Counted<TaskNeed>>;
 const textOf = async (context: Context, task: Task) =>
   task.status === "triage" ? whyNotAdmitted(context, task) : task.reason;
 
+const answersOf = async (context: Context, task: Task) =>
+  task.status === "blocked" ? postsOf(context, (await answersToBlock(context, task)).notes) : [];
+
 /** The first `limit` tasks of each list, by priority. */
 export async function taskNeeds(context: Context, limit: number): Promise<TaskNeeds> {
   async function inState(state: keyof typeof STATES): Promise<Counted<TaskNeed>> {
@@ -43,7 +50,11 @@ export async function taskNeeds(context: Context, limit: number): Promise<TaskNe
     const cards = await cardsOf(context, tasks);
     const items = [];
     for (const [index, task] of tasks.entries())
-      items.push({ task: cards[index] as Card, text: await textOf(context, task) });
+      items.push({
+        task: cards[index] as Card,
+        text: await textOf(context, task),
+        answers: await answersOf(context, task),
+      });
     return { total: first.length < limit ? first.length : await countOf(all), items };
   }
   return {

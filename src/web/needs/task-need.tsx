@@ -6,11 +6,12 @@ import { movesOf, simpleMove } from "../task/status-moves.ts";
 import { Actor } from "../ui/badges.tsx";
 import { ComposeDialog } from "../ui/composer.tsx";
 import { openDialog } from "../ui/dialog.tsx";
-import { MarkdownView } from "../ui/markdown-view.tsx";
+import { BriefMarkdown, MarkdownView } from "../ui/markdown-view.tsx";
+import { Ago } from "../ui/time.tsx";
 import { Need } from "./need.tsx";
 
 function TaskRow({ need, children }: { need: TaskNeed; children: ComponentChildren }) {
-  const { task, text } = need;
+  const { task, text, answers } = need;
   return (
     <Need
       id={task.id}
@@ -21,12 +22,21 @@ function TaskRow({ need, children }: { need: TaskNeed; children: ComponentChildr
       actions={children}
     >
       {text && <MarkdownView text={text} />}
+      {answers.map(({ id, by, at, body }) => (
+        <div key={id} class="answer stack tight">
+          <p class="byline">
+            <Actor name={by} /> answered <Ago at={at} />
+          </p>
+          <BriefMarkdown text={body} />
+        </div>
+      ))}
     </Need>
   );
 }
 
 export function BlockedNeed(need: TaskNeed) {
-  const { task, text } = need;
+  const { task, text, answers } = need;
+  const isAnswered = answers.length > 0;
   const answer = (
     <ComposeDialog
       title={`Answer on ${task.id}`}
@@ -41,8 +51,8 @@ export function BlockedNeed(need: TaskNeed) {
   );
   return (
     <TaskRow need={need}>
-      <MoveButton task={task} move={{ ...simpleMove(task.id, "todo"), verb: "Unblock" }} />
-      <button type="button" class="button accent" onClick={() => openDialog(answer)}>
+      <MoveButton task={task} move={{ ...simpleMove(task.id, "todo"), verb: "Unblock" }} isPrimary={isAnswered} />
+      <button type="button" class={isAnswered ? "button" : "button accent"} onClick={() => openDialog(answer)}>
         Answer
       </button>
     </TaskRow>
