@@ -27,6 +27,9 @@ interface Selection {
 /** This many links suffice for a dense graph of the largest size. */
 const LINKS_SOUGHT = 20 * LIMITS.graphTasks;
 
+/** Each step is a query, so a graph that is already full looks only this far for stuck tasks. */
+const STEPS_SOUGHT = 12;
+
 const [STUCK, OPEN, FINISHED] = [0, 1, 2];
 
 /** Which tasks a full graph keeps first: those that hold others up until someone acts, and finished ones last. */
@@ -80,7 +83,8 @@ async function chainsThrough(context: Context, id: number, depth: number): Promi
     { from: "task_id", to: "after_id", frontier: [id] },
     { from: "after_id", to: "task_id", frontier: [id] },
   ] satisfies { from: "task_id" | "after_id"; to: "task_id" | "after_id"; frontier: number[] }[];
-  for (let step = 0; step < depth && found.size < LINKS_SOUGHT; step++) {
+  const mostAt = (step: number) => (step < STEPS_SOUGHT ? LINKS_SOUGHT : LIMITS.graphTasks);
+  for (let step = 0; step < depth && found.size <= mostAt(step); step++) {
     for (const walk of walks.filter(({ frontier }) => frontier.length > 0)) {
       const next = await visibleTasks(context)
         .innerJoin("dependencies", walk.to, "tasks.id")
