@@ -143,6 +143,17 @@ inChromium("a handoff's change", () => {
     await sees(change, "run by no test");
   });
 
+  test("says that its landing was refused, and a later task that it waits on a failure", async () => {
+    const { page, box, dev } = await handedOff({ "notes.txt": "mine\n" });
+    box.sh("echo theirs > notes.txt && git add -A && git commit -qm theirs");
+    await dev("land", {});
+    await sees(page, /Its landing was refused: on main it .*notes.txt/);
+    await dev("create_task", { title: "Next", after: ["T-1"] });
+    await dev("set_status", { task: "T-1", status: "cancelled", reason: "Dropped." });
+    await page.visit("/tasks/T-2");
+    await sees(page, "Waits on a failure. It comes after T-1, which was cancelled.");
+  });
+
   test("stands under a warning once a source has been replaced, and a long value can be read whole", async () => {
     const { page, dev, agent } = await openBoard();
     await dev("create_task", { title: "Size it" });

@@ -35,6 +35,11 @@ function lineOf({ line, added, removed }: Concern): Pick<Annotation, "line" | "s
 export function annotationsOf(findings: HandoffFindings | undefined, review: Review | null): Annotation[] {
   const { concerns = [], cautions = [] } = findings ?? {};
   const all: Omit<Annotation, "key">[] = [
+    ...(review?.remarks ?? []).map((remark: Remark) => ({
+      ...remark,
+      sort: "remark" as const,
+      by: review?.by ?? null,
+    })),
     ...concerns.map((concern) => ({
       ...concern,
       ...lineOf(concern),
@@ -44,11 +49,6 @@ export function annotationsOf(findings: HandoffFindings | undefined, review: Rev
       concern,
     })),
     ...cautions.map((caution) => ({ ...caution, sort: "caution" as const, side: "new" as const })),
-    ...(review?.remarks ?? []).map((remark: Remark) => ({
-      ...remark,
-      sort: "remark" as const,
-      by: review?.by ?? null,
-    })),
   ];
   return all.map((annotation, place) => ({ ...annotation, key: `annotation-${place}` }));
 }

@@ -32,7 +32,7 @@ export function FindingList({ annotations, paths, onGo }: Props) {
           return (
             <li key={key}>
               <StatusIcon {...SORTS[sort]} />
-              <p>
+              <div>
                 <span class="unseen">{SORTS[sort].word}: </span>
                 {path !== null && paths.has(path) ? (
                   <button type="button" class="link place" onClick={() => onGo(annotation)}>
@@ -45,7 +45,7 @@ export function FindingList({ annotations, paths, onGo }: Props) {
                 {revealInvisible(message)}
                 {sort === "concern" && by && <span class="tone-good"> Approved by {by}.</span>}
                 <Dated {...annotation} />
-              </p>
+              </div>
             </li>
           );
         })}
