@@ -8,6 +8,12 @@ inputs:
   install:
     description: A bash script that installs the project's dependencies. It runs after the reviews are read, without the token.
     default: ""
+  ledger-token:
+    description: A runner's token for the team's Vouch server.
+    default: ""
+  ledger-url:
+    description: The team's Vouch server. The result is recorded there, and approvals there settle concerns.
+    default: ""
   no-run:
     description: Only read the change, and start none of its code. It is then never verified.
     default: "false"
@@ -17,20 +23,23 @@ inputs:
   token:
     description: Fetches the history and reads the reviews. It needs read access to contents and pull requests.
     default: ${{ github.token }}
+  wait-for-approval:
+    description: How long a change that needs review waits for an approval on the team's server, such as 30m.
+    default: ""
 
 outputs:
   verdict:
     description: One of verified, needs-review, unverified and failing.
-    value: ${{ steps.check.outputs.verdict }}
+    value: ${{ steps.report.outputs.verdict }}
   open-concerns:
     description: The number of concerns that no review has settled.
-    value: ${{ steps.check.outputs.open-concerns }}
+    value: ${{ steps.report.outputs.open-concerns }}
   markdown-file:
     description: The path of the whole report in Markdown.
-    value: ${{ steps.check.outputs.markdown-file }}
+    value: ${{ steps.report.outputs.markdown-file }}
   sarif-file:
     description: The path of the report in SARIF.
-    value: ${{ steps.check.outputs.sarif-file }}
+    value: ${{ steps.report.outputs.sarif-file }}
 
 runs:
   using: composite
@@ -44,7 +53,7 @@ runs:
           exit 2
         esac
 
-    # In the Action's own folder, no setting or package of the checkout reaches npm. With no ledger, no native addon is needed.
+    # In the Action's own folder, no setting or package of the checkout reaches npm. With no local ledger, no native addon is needed.
     - id: build
       name: Build Vouch
       shell: bash
@@ -70,3 +79,14 @@ runs:
         INPUT_INSTALL: ${{ inputs.install }}
         INPUT_PATH: ${{ inputs.path }}
       run: exec node "$GITHUB_ACTION_PATH/dist/lib/action/action.js" check
+
+    - id: report
+      name: Report the result
+      shell: bash
+      env:
+        INPUT_RESULT: ${{ steps.check.outputs.result }}
+        INPUT_LEDGER_URL: ${{ inputs.ledger-url }}
+        INPUT_LEDGER_TOKEN: ${{ inputs.ledger-token }}
+        INPUT_WAIT: ${{ inputs.wait-for-approval }}
+        INPUT_PATH: ${{ inputs.path }}
+      run: exec node "$GITHUB_ACTION_PATH/dist/lib/action/action.js" report

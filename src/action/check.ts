@@ -1,22 +1,21 @@
 // The second step. It runs the change's code, and has no token.
 
+import { setOutput } from "@actions/core";
 import { openVouch } from "../app/app.ts";
 import { VouchError } from "../core/errors/errors.ts";
 import { HOUR } from "../core/input/duration.ts";
-import type { Verdict } from "../core/verdict/verdict.ts";
 import type { Environment } from "../system/environment/environment.ts";
 import { secretMask } from "../system/environment/secrets.ts";
 import { LineSplitter } from "../system/process/line-splitter.ts";
 import { runProcess } from "../system/process/process.ts";
 import { checkoutFolder, environmentForChange, variable } from "./job.ts";
-import { takePlan } from "./plan.ts";
-import { type Log, present, withCommandsOff } from "./present.ts";
-import { withReviews } from "./settle.ts";
+import { saveResult, takePlan } from "./plan.ts";
+import { type Log, withCommandsOff } from "./present.ts";
 
 /** GitHub's own limit for a job on its runners. */
 const INSTALL_TIMEOUT = 6 * HOUR;
 
-export async function check(jobEnv: Environment, signal: AbortSignal): Promise<Verdict> {
+export async function check(jobEnv: Environment, signal: AbortSignal): Promise<void> {
   const { plan, folder } = takePlan(variable(jobEnv, "INPUT_PLAN"));
   const place = { cwd: checkoutFolder(jobEnv), env: environmentForChange(jobEnv, plan.hidden) };
   const change = { ref: plan.head, base: plan.base };
@@ -32,9 +31,7 @@ export async function check(jobEnv: Environment, signal: AbortSignal): Promise<V
       },
     });
   }).finally(() => vouch.close());
-  const report = withReviews(measured, plan);
-  await present(report, folder);
-  return report.verdict;
+  setOutput("result", saveResult({ plan, report: measured }, folder));
 }
 
 async function install(script: string, place: { cwd: string; env: Environment }, signal: AbortSignal, log: Log) {

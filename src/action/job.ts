@@ -3,6 +3,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { VouchError } from "../core/errors/errors.ts";
+import { parseDuration } from "../core/input/duration.ts";
 import type { Environment } from "../system/environment/environment.ts";
 
 export function variable(env: Environment, name: string): string {
@@ -28,11 +29,23 @@ export function isNoRun({ INPUT_NO_RUN: value = "false" }: Environment): boolean
 const RUNNER_ONLY =
   /^(GH_(ENTERPRISE_)?TOKEN|GITHUB_(TOKEN|ENV|OUTPUT|PATH|STATE|STEP_SUMMARY)|ACTIONS_(ID_TOKEN_.*|RUNTIME_TOKEN)|INPUT_.*)$/;
 
-/** With these, a ledger's approvals would count beside the reviews. */
+/** Only the last step reaches a ledger, and only the one that the Action's inputs name. */
 const LEDGER_ADDRESS = /^VOUCH_(URL|.*TOKEN)$/;
 
 /** The environment that the change's code may see. `hidden` names more variables to leave out. */
 export function environmentForChange(env: Environment, hidden: readonly string[] = []): Environment {
   const isHidden = (name: string) => RUNNER_ONLY.test(name) || LEDGER_ADDRESS.test(name) || hidden.includes(name);
   return Object.fromEntries(Object.entries(env).filter(([name]) => !isHidden(name)));
+}
+
+/** The team's ledger, if the workflow names one. A fork's job is given no secrets, and so has no token. */
+export function ledgerOf({ INPUT_LEDGER_URL: url, INPUT_LEDGER_TOKEN: token, INPUT_WAIT: wait }: Environment) {
+  const waitMs = wait ? parseDuration(wait) : 0;
+  if (waitMs === undefined)
+    throw new VouchError(
+      "invalid_input",
+      "The input wait-for-approval is not a duration.",
+      "Write: wait-for-approval: 30m",
+    );
+  return url ? { url, token, waitMs } : undefined;
 }

@@ -1,7 +1,8 @@
-// What the step with the token hands to the step that runs the checks.
+// What each step hands to the next.
 
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import type { Output } from "../app/operations.ts";
 
 export interface Approval {
   by: string;
@@ -39,3 +40,19 @@ export function takePlan(path: string): { plan: Plan; folder: string } {
   rmSync(path);
   return { plan, folder: dirname(path) };
 }
+
+export interface Result {
+  plan: Plan;
+  report: Output<"check_change">;
+}
+
+export function saveResult(result: Result, folder: string): string {
+  const path = join(folder, "result.json");
+  writeFileSync(path, JSON.stringify(result));
+  return path;
+}
+
+export const takeResult = (path: string): Result & { folder: string } => ({
+  ...(JSON.parse(readFileSync(path, "utf8")) as Result),
+  folder: dirname(path),
+});

@@ -1,4 +1,4 @@
-// Puts the reviews' approvals into a report, where a ledger's would otherwise be.
+// Puts approvals into a report: those of the reviews, and those of a team's ledger.
 
 import type { Output } from "../app/operations.ts";
 import type { Notice } from "../core/errors/notices.ts";
@@ -21,22 +21,25 @@ export const openConcerns = ({ concerns }: Pick<Report, "concerns">): Concern[] 
  */
 const isOfSameChange = ({ isOfSameTree, base }: Approval, report: Report) => isOfSameTree && base === report.base;
 
+/** `concerns` are the report's own, with their approvals. */
+export function withConcerns(report: Report, concerns: Concern[]): Report {
+  const settled = (own: Concern) => concerns.find(({ id }) => id === own.id) ?? own;
+  const requirements = report.requirements.map((check) => withApprovals(check, check.concerns.map(settled)));
+  return { ...report, verdict: verdictOf(requirements), requirements, concerns };
+}
+
 export function withReviews(report: Report, { approvals, remarks, headName, baseName }: Plan): Report {
   const settle = (concern: Concern): Concern => {
     const approval = approvals.find((one) => isOfSameChange(one, report) || one.concerns.includes(concern.id));
     return { ...concern, approved_by: approval?.by ?? concern.approved_by };
   };
   const concerns = report.concerns.map(settle);
-  const requirements = report.requirements.map((check) => withApprovals(check, check.concerns.map(settle)));
   const outdated = approvals.map(({ by }) => `${by} approved an earlier commit, which does not cover what is open.`);
   const advice = openConcerns({ concerns }).length > 0 ? [HOW_TO_SETTLE, ...remarks, ...outdated] : [];
   return {
-    ...report,
-    verdict: verdictOf(requirements),
+    ...withConcerns(report, concerns),
     head_name: headName,
     base_name: baseName,
-    requirements,
-    concerns,
     next: null,
     notices: [...report.notices, ...advice.map((message): Notice => ({ code: "NEEDS_REVIEW", message }))],
   };

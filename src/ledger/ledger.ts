@@ -105,7 +105,7 @@ export async function openLedger({ location, clock, person, isBusy }: LedgerOpti
         tell: (code, message, next) => notices.push({ code, message, ...(next && { next }) }),
         afterwards: (task) => upkeep.push(task),
       };
-      if (operation.effect === "write" && !operation.isPersonal) requireWriter(sessionless);
+      if (operation.effect === "write" && !operation.isPersonal) requireWriter(sessionless, operation);
       const isUnseen = operation.isTraceless && call.caller.kind === "person";
       const [session, due, present] = await Promise.all([
         isUnseen ? openSession({ ...sessionless, afterwards() {} }, false) : openSession(sessionless, mode !== "read"),

@@ -34,6 +34,7 @@ import {
   runBeginningSchema,
   startFactsSchema,
 } from "../core/measurement/task-facts.ts";
+import { concernsOfChangeSchema, witnessFactsSchema } from "../core/measurement/witness-facts.ts";
 import { deliverableFileSchema, examinedTextSchema, fileCopySchema } from "../core/measurement/work-facts.ts";
 import type { MeasuredOf } from "../core/operation/operation.ts";
 import { type CheckoutCall, PART_LENGTH } from "../core/operation/protocol.ts";
@@ -92,6 +93,8 @@ const measuredSchemas = (measurement: z.ZodMiniType<Measurement>): MeasuredSchem
   approve_concerns: concernsOfContentSchema,
   record_recheck: recheckFactsSchema,
   record_landing: landingFactsSchema,
+  record_witness: witnessFactsSchema,
+  approvals_of_change: concernsOfChangeSchema,
   watch_paths: pathsToWatchSchema,
   attend_session: sessionUpdateSchema,
   claimed_work: stoppingSchema,

@@ -23,6 +23,7 @@ import * as read from "./read/index.ts";
 import * as recap from "./recap/index.ts";
 import * as recheck from "./recheck/index.ts";
 import * as review from "./review/index.ts";
+import * as runner from "./runner/index.ts";
 import * as search from "./search/index.ts";
 import * as spaces from "./spaces/index.ts";
 import * as talk from "./talk/index.ts";
@@ -85,6 +86,7 @@ const internalOperations = {
   ...bring.internalOperations,
   ...recheck.internalOperations,
   ...landing.internalOperations,
+  ...runner.internalOperations,
   ...diff.internalOperations,
   ...erasure.internalOperations,
 };

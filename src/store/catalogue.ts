@@ -71,12 +71,14 @@ const CATALOGUE: { [T in Table]: Listing<T> } = {
     expected: "text" } },
   handoffs: { key: ["id"], columns: {
     id: "int", task_id: "tasks", actor: "actor", body: "json", at: "time", waived: "int", cautions: "int",
-    cautioned_at: "time", dismissed: "json", landing_asker: "name?", waits_on: "json?" } },
+    cautioned_at: "time", dismissed: "json", is_contradicted: "int", landing_asker: "name?", waits_on: "json?" } },
   diffs: { key: ["id"], columns: {
     id: "int", task_id: "tasks", handoff_id: "handoffs?", actor: "actor", content: "text", files: "json" } },
   reviews: { key: ["id"], columns: {
     id: "int", task_id: "tasks", handoff_id: "handoffs?", actor: "actor", decision: "text", own_work: "int",
     note: "text?", inputs: "json", at: "time", remarks: "json?" } },
+  witnesses: { key: ["id"], columns: {
+    id: "int", tree: "text?", task_id: "tasks?", handoff_id: "handoffs?", actor: "actor", body: "json", at: "time" } },
   alterations: { key: ["id"], columns: {
     id: "int", key: "text", concern: "json", check_name: "text", base: "text?", space: "text", task_id: "tasks?",
     actor: "actor?", at: "time" } },

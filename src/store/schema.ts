@@ -257,6 +257,8 @@ export interface Tables {
     cautioned_at: Generated<number>;
     /** JSON: the reasons for review that somebody has dismissed. */
     dismissed: Generated<string>;
+    /** Whether its latest witness contradicts its holder's runs. */
+    is_contradicted: Generated<0 | 1>;
     /** Who has asked for it to be landed, until that has been tried. */
     landing_asker: string | null;
     /** JSON: the failures of others that its last recheck met. */
@@ -273,6 +275,17 @@ export interface Tables {
     content: string;
     /** JSON. */
     files: string;
+  };
+  /** What a runner found. A row without a handoff waits for one that has its tree. */
+  witnesses: {
+    id: number;
+    tree: string | null;
+    task_id: number | null;
+    handoff_id: number | null;
+    actor: ActorKey;
+    /** JSON. */
+    body: string;
+    at: number;
   };
   /** The `review_key` with which `catch-up` last showed a task to a reviewer. */
   shown_keys: { actor: ActorKey; task_id: number; key: string };

@@ -98,6 +98,8 @@ export function describeEvent(entry: StoryEntry, shorten: Shorten): string {
         `${entry.by_hand ? "saw it merged into" : "landed it on"} ${entry.branch} (${entry.commit.slice(0, 7)})`,
         entry.waived && `proof waived: ${entry.waived}`,
       );
+    case "witnessed":
+      return `saw its checks ${entry.passed ? "pass" : "fail"} on ${entry.commit.slice(0, 7)}`;
     case "dismissed":
       return `dismissed it from the review queue (${entry.reasons.map((code) => QUEUE_WORDS[code]).join(", ")})`;
     case "landing_asked":

@@ -68,6 +68,15 @@ const ALTERED = { ...plainConcern("tests", "id", "It is skipped"), path: "a.test
 const ANSWERED = { judge: "j", basis: "b", model: "m", text: '{"recap":"x","cards":[]}' };
 const each = (names, ...inputs) => Object.fromEntries(names.split(" ").map((name) => [name, inputs]));
 
+const WITNESSED = {
+  name: "tests",
+  declaration: null,
+  passed: false,
+  reason: "x",
+  run: { id: null, command: "x", duration_ms: null, tests: null },
+  concerns: [],
+};
+
 /** For every operation, inputs that aim at the vault. `measured` travels beside the input. */
 const AIMS = {
   ...each(
@@ -136,6 +145,12 @@ const AIMS = {
   own_footprint: [DONE],
   unlanded_work: [DONE],
   worker_handoffs: [{}, VAULT],
+  record_witness: [
+    {
+      measured: { commit: "a".repeat(40), url: null, checks: [WITNESSED], of: { handoffs: [{ ...DONE, handoff: 1 }] } },
+    },
+  ],
+  approvals_of_change: [{ measured: { concerns: [], of: { tree: null, files: [] } } }],
   record_landing: [
     {
       arrivals: [
@@ -289,7 +304,7 @@ const AIMS = {
 
 /** What a visit may leave behind is only the visitor's own session, inbox, place in a feed and work receipts. */
 const CONTENT =
-  "settings spaces tasks labels dependencies claims runs run_logs watched_paths handoffs diffs reviews alterations approvals contracts versions links marks definitions answers reports works revisions work_files tokens model_calls model_turns opinions recaps";
+  "settings spaces tasks labels dependencies claims runs run_logs watched_paths handoffs diffs witnesses reviews alterations approvals contracts versions links marks definitions answers reports works revisions work_files tokens model_calls model_turns opinions recaps";
 
 const NOWHERE = {
   kind: "person",
@@ -359,6 +374,26 @@ onBothDatabases("roles", (makeTeam) => {
     expect((await guest.call("list_events", { after: 0 })).items.filter(({ by }) => by !== "guest")).toEqual([]);
     expect(await guest.find("after:9d")).toEqual([]);
     expect((await send(`${server.url}/api/v1/assets/1`, { token: outsider })).status).toBe(404);
+  });
+
+  test("a runner can make no write but its reports, and nobody else can be a witness", async () => {
+    const { server, walk } = await openVault();
+    const writesOf = async (token) =>
+      namesOf(
+        (await walk(token, { rehearse: true })).filter(
+          ({ effect, code }) => effect === "write" && code !== "not_allowed",
+        ),
+      );
+    const personal = await writesOf(await server.token("reader", { role: "read-only" }));
+    const own = (await writesOf(await server.token("ci", { role: "runner" }))).filter(
+      (name) => !personal.includes(name),
+    );
+    expect(own.sort()).toEqual(
+      "close_landing_request record_alterations record_landing record_rerun record_witness".split(" "),
+    );
+    expect(await writesOf(await server.token("dev", { person: true }))).not.toContain("record_witness");
+    for (const mixed of [{ role: "runner", person: true }, { spaces: ["main=runner", "vault=member"] }])
+      await expect(server.token("both", mixed)).rejects.toMatchObject({ code: "not_allowed" });
   });
 
   test.each([

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { describeConcern } from "../../core/verdict/concern.ts";
 import { traitsOf } from "../../core/verdict/kind-traits.ts";
-import { awaitsModel, isUnmet, type Requirement, type Verdict } from "../../core/verdict/verdict.ts";
+import { awaitsOthers, isUnmet, type Requirement, type Verdict } from "../../core/verdict/verdict.ts";
 import type { HandoffEvidence } from "../../ledger/attest/handoff-evidence.ts";
 import type { LandingEvidence } from "./landing-evidence.ts";
 
@@ -53,7 +53,7 @@ function statement<Subject>(subject: Subject, verdict: Verdict, requirements: re
       configuration: requirements.map(descriptorOf),
       passedTests: named(({ state }) => state === "passed"),
       warnedTests: named(({ state }) => state === "needs-review"),
-      failedTests: named((requirement) => isUnmet(requirement) || awaitsModel(requirement)),
+      failedTests: named((requirement) => isUnmet(requirement) || awaitsOthers(requirement)),
     },
   };
 }

@@ -65,7 +65,10 @@ export async function checkChange(workspace: Workspace, request: CheckRequest): 
   for (const job of impliedJobs(workspace, proposal, jobs))
     found.push(...(await concernsOf(proposal, job, open)).concerns);
 
-  const concerns = await settled(proposal, found);
+  const runner = workspace.isServed() ? await runnerOf(workspace, proposal) : undefined;
+  const witnessed = request.no_run ? undefined : await runner?.record(judged.map(({ requirement }) => requirement));
+  const byLines = await settled(proposal, found);
+  const concerns = (await runner?.withApprovals(byLines)) ?? byLines;
   const requirements = judged.map(({ requirement }) =>
     withApprovals(
       requirement,
@@ -89,8 +92,16 @@ export async function checkChange(workspace: Workspace, request: CheckRequest): 
     next: nextStep(proposal, requirements, verdict),
     notices: [...proposal.notices, ...noticesOf(proposal), ...(request.no_run ? [] : await packageNotices(proposal))],
   };
+  if (witnessed) report.notices.push(witnessed);
   if (request.format === undefined || request.format === "text") return report;
   return { ...report, report: await (await import("./formats/formats.ts")).formatReport(report, request.format) };
+}
+
+async function runnerOf(workspace: Workspace, proposal: Proposal) {
+  const { isRunnerHere } = await import("../witness/witness.ts");
+  return (await isRunnerHere(workspace))
+    ? (await import("./witnessing.ts")).witnessing(workspace, proposal)
+    : undefined;
 }
 
 export interface Commands {

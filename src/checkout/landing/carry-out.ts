@@ -7,6 +7,7 @@ import { LANDING_METHODS } from "../../core/task/task.ts";
 import { projectIn } from "../change/declared-checks.ts";
 import { contentInGit } from "../content/content.ts";
 import { loadProject } from "../project/project.ts";
+import { isRunnerHere } from "../witness/witness.ts";
 import type { Stage } from "./assembly/assembly.ts";
 import { writeCommits } from "./commits.ts";
 import { moveBranch, planMove } from "./move-branch.ts";
@@ -14,6 +15,7 @@ import { proposeLanding } from "./pull-request.ts";
 import type { LandReport } from "./report.ts";
 import { type Lander, planOf, type Round } from "./round.ts";
 import { push, type Target } from "./target.ts";
+import { witnessRound } from "./witness-round.ts";
 
 /** Returns undefined, with nothing moved, if the round is out of date. */
 export async function carryOut(
@@ -38,6 +40,7 @@ export async function carryOut(
     mask: (await workspace.secrets()).maskProse,
   });
   const commit = written.at(-1) ?? tip;
+  if (await isRunnerHere(workspace)) round.notices.push(...(await witnessRound(workspace, round, commit)));
   const propose = async () => {
     const lot = {
       target,

@@ -1,6 +1,6 @@
 // The registry of the kinds of requirement that have files measured. The ledger judges what they find.
 
-import type { KindName } from "../../core/verdict/kind-traits.ts";
+import type { DemandedKind } from "../../core/verdict/kind-traits.ts";
 import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
 import type { Lazy } from "../../util/lazy/lazy.ts";
 import type { Measure } from "./interface.ts";
@@ -11,7 +11,7 @@ interface Registration {
   load: Lazy<{ measure: Measure }>;
 }
 
-export const MEASURED_KINDS: Partial<Record<KindName, Registration>> = {
+export const MEASURED_KINDS: Partial<Record<DemandedKind, Registration>> = {
   check: { appliesTo: ({ checks }) => checks.length > 0, load: () => import("./check.ts") },
   review: { appliesTo: ({ reviews }) => reviews.length > 0, load: () => import("./review.ts") },
   scope: { appliesTo: ({ scope }) => scope !== null, load: () => import("./scope.ts") },

@@ -25,6 +25,8 @@ export interface Operation<Context, Input extends z.ZodMiniObject, Result, Measu
   needsNoLedger?: boolean;
   /** Set for a write that changes only the caller's own session, inbox or tokens. A read-only token may make it. */
   isPersonal?: boolean;
+  /** Set for a write that reports on a check or a landing. A runner's token may make only these. */
+  isForRunners?: boolean;
   /**
    * Set where it copies the whole ledger. A person's call is then not recorded in their session, so that two copies are
    * identical.

@@ -1,5 +1,5 @@
-/** What a token may do in a space. An owner is a member who may also give out tokens for it. */
-export const ROLES = ["owner", "member", "read-only"] as const;
+/** What a token may do in a space. An owner is a member who may also give out tokens for it. A runner reads, and records the checks and landings that it makes. */
+export const ROLES = ["owner", "member", "runner", "read-only"] as const;
 
 export type Role = (typeof ROLES)[number];
 
@@ -15,10 +15,20 @@ export function roleIn(roles: Roles, space: string): Role | undefined {
 
 export const writes = (role: Role | undefined): boolean => role === "owner" || role === "member";
 
+/** A runner's token has no other role but read-only. */
+export const isRunner = (roles: Roles | undefined): boolean => Object.values(roles ?? {}).includes("runner");
+
+const INCLUDES: Record<Role, readonly Role[]> = {
+  owner: ROLES,
+  member: ["member", "read-only"],
+  runner: ["runner", "read-only"],
+  "read-only": ["read-only"],
+};
+
 /** Whether `roles` allow nothing in any space that `others` do not. */
 export function isWithin(roles: Roles, others: Roles): boolean {
-  const weakness = (role: Role | undefined) => (role === undefined ? ROLES.length : ROLES.indexOf(role));
-  return Object.keys({ ...roles, ...others }).every(
-    (space) => weakness(roleIn(roles, space)) >= weakness(roleIn(others, space)),
-  );
+  return Object.keys({ ...roles, ...others }).every((space) => {
+    const [role, other] = [roleIn(roles, space), roleIn(others, space)];
+    return role === undefined || (other !== undefined && INCLUDES[other].includes(role));
+  });
 }

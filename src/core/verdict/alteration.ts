@@ -34,3 +34,7 @@ export function changedDeclaration(check: string, earlier: Declaration | null, c
   const message = `the declaration of "${check}" ${current ? `changed: ${how}` : "was removed"}`;
   return [{ ...plainConcern("declaration", declarationId(check, current), message), path: "vouch.toml" }];
 }
+
+/** One without a place gets another id from each run that shows it. */
+export const isSameConcern = (one: Concern, other: Concern): boolean =>
+  one.id === other.id || (one.path === null && one.kind === other.kind && one.message === other.message);

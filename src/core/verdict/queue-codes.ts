@@ -2,6 +2,7 @@
 
 /** Each with its plain word, the worst first. */
 export const QUEUE_WORDS = {
+  DISAGREEMENT: "runner disagrees",
   REGRESSED: "regressed",
   FAILING: "failing",
   UNVERIFIED: "unverified",

@@ -19,9 +19,10 @@ export type Verdict = (typeof VERDICTS)[number];
  * - `choose`: the same, but the holder must first pick the command or the paths.
  * - `mend`: a change to the files or to the work.
  * - `ask`: a command that puts the handoff to a model, and so comes after it.
+ * - `witness`: a run by a runner, which also comes after the handoff.
  * - `inspect`: a command that shows what is wrong.
  */
-export type NextAction = "start" | "run" | "choose" | "mend" | "ask" | "inspect" | "approve" | "reject";
+export type NextAction = "start" | "run" | "choose" | "mend" | "ask" | "witness" | "inspect" | "approve" | "reject";
 
 /** One thing that a task must show, and where it stands. */
 export interface Requirement {
@@ -55,9 +56,15 @@ export function hasValidPass({ state, run }: Requirement): boolean {
 /** Whether it waits for a model's review of the handoff. */
 export const awaitsModel = ({ next_action }: Pick<Requirement, "next_action">): boolean => next_action === "ask";
 
+export const awaitsWitness = ({ next_action }: Pick<Requirement, "next_action">): boolean => next_action === "witness";
+
+/** Whether it waits for what can only follow a handoff. */
+export const awaitsOthers = (requirement: Pick<Requirement, "next_action">): boolean =>
+  awaitsModel(requirement) || awaitsWitness(requirement);
+
 /** Whether the holder still has something to do for it before a handoff. */
 export const isUnmet = (requirement: Pick<Requirement, "state" | "next_action">): boolean =>
-  requirement.state !== "passed" && requirement.state !== "needs-review" && !awaitsModel(requirement);
+  requirement.state !== "passed" && requirement.state !== "needs-review" && !awaitsOthers(requirement);
 
 export function verdictOf(requirements: readonly Pick<Requirement, "state">[]): Verdict {
   const any = (...states: RequirementState[]) => requirements.some(({ state }) => states.includes(state));

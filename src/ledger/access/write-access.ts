@@ -1,5 +1,5 @@
 import { VouchError } from "../../core/errors/errors.ts";
-import { EVERY_SPACE, roleIn, writes } from "../../core/operation/roles.ts";
+import { EVERY_SPACE, isRunner, roleIn, writes } from "../../core/operation/roles.ts";
 import type { Context } from "../context/context.ts";
 
 // What a token may change. What it may read is in visibility.ts. A caller without a token has no roles, and may change
@@ -12,8 +12,11 @@ function refusal({ settings }: Holder, message: string): VouchError {
 }
 
 /** This runs before any write, so that a read-only token learns nothing from the way in which a write would fail. */
-export function requireWriter(context: Holder): void {
-  if (context.token && !Object.values(context.token.roles).some(writes))
+export function requireWriter(context: Holder, { isForRunners = false } = {}): void {
+  if (isRunner(context.token?.roles)) {
+    if (!isForRunners)
+      throw refusal(context, "A runner's token only records what `vouch check` and `vouch land` find.");
+  } else if (context.token && !Object.values(context.token.roles).some(writes))
     throw refusal(context, "Your token is read-only.");
 }
 

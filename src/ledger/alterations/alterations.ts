@@ -68,6 +68,7 @@ export const openAlterations = defineOperation({
 export const recordAlterations = defineOperation({
   summary: "Record the alterations in a branch, or in a task or contract that is being left",
   effect: "write",
+  isForRunners: true,
   input: () => z.strictObject({ task: z.optional(name()) }),
   async handler(context, input, measured: FoundAlterations | undefined) {
     const { base, checks } = requireMeasured(measured);

@@ -87,6 +87,8 @@ export const BROUGHT: Record<Table, z.core.$ZodShape | null> = {
     inputs: z.record(anyText, anyText),
     remarks: z.nullish(z.array(z.object({ path: anyText, line: count, message: anyText, text: z.nullable(anyText) }))),
   },
+  // Only this ledger's own runners are trusted here.
+  witnesses: null,
   alterations: { base: z.nullable(hash), concern: z.object({ id: anyText }) },
   approvals: {},
   reminders: null,

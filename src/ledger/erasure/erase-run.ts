@@ -21,6 +21,7 @@ export async function eraseRun({ db }: Context, rewriter: Rewriter, run: Row<"ru
   const isServed = either(
     isAmong("id", [run.task_id ?? 0]),
     sql<boolean>`id in (select task_id from handoffs where ${holds("waits_on", `"${runRef(run.id)}"`)})`,
+    sql<boolean>`id in (select task_id from witnesses where ${holds("body", `"${runRef(run.id)}"`)})`,
     ...["rechecks", "landing_refusal"].map((column) => holds(column, `"${runRef(run.id)}"`)),
   );
   for (const { id } of await db.selectFrom("tasks").select("id").where(isServed).execute())

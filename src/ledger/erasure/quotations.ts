@@ -53,6 +53,9 @@ export async function eraseFromRecords(rewriter: Rewriter, task: number, erase: 
     body: inRecord(body, erase),
     waits_on: inRecord(waits_on, erase),
   }));
+  await rewriter.change("witnesses", sql`(${ofTask} or task_id is null)`, ({ body }) => ({
+    body: inRecord(body, erase),
+  }));
   await rewriter.change("reviews", ofTask, ({ inputs }) => {
     const approved = Object.entries(JSON.parse(inputs)).map(([concern, version]) => [erase(concern), version]);
     return { inputs: JSON.stringify(Object.fromEntries(approved)) };

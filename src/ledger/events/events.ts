@@ -48,6 +48,7 @@ export type LedgerEvent =
   | { type: "dismissed"; reasons: QueueCode[] }
   | { type: "approved_change"; subject: string; concerns: string[]; message: string | null }
   | { type: "rechecked"; outcome: string; reason: string | null; clean: boolean; verdict: Verdict }
+  | { type: "witnessed"; commit: string; passed: boolean }
   | { type: "finished"; verdict: Verdict }
   | { type: "landed"; branch: string; commit: string; by_hand: boolean; waived: string | null }
   | { type: "landing_asked" }

@@ -3,7 +3,8 @@ import { DAY, isoTime } from "../../core/input/duration.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { parseRef, runRef, taskRef } from "../../core/input/refs.ts";
 import type { RunInputs } from "../../core/measurement/measurement.ts";
-import { actorName } from "../../core/operation/caller.ts";
+import { actorKey, actorName } from "../../core/operation/caller.ts";
+import { isRunner } from "../../core/operation/roles.ts";
 import type { Receipt } from "../../core/verdict/receipt.ts";
 import type { RunEvidence, RunResult } from "../../core/verdict/run-evidence.ts";
 import type { Requirement } from "../../core/verdict/verdict.ts";
@@ -59,7 +60,8 @@ export async function runsOf({ db }: Context, proof: ProofTarget): Promise<Run[]
   return (await db.selectFrom("runs").selectAll().where(belongsTo(proof)).orderBy("id").execute()).map(toRun);
 }
 
-/** The latest runs that the reader may see of a check, for any task or for none, oldest first. `source` narrows them to one content. */
+/** The latest runs that the reader may see of a check, for any task or for none, oldest first. `source` narrows them to one content.
+ * A runner gets only its own, since it must take nobody's word. */
 export async function latestRunsOf(context: Context, check: string, source = ""): Promise<Run[]> {
   const { db, reader } = context;
   const newest = await db.selectFrom("runs").select("id").orderBy("id", "desc").limit(1).executeTakeFirst();
@@ -69,6 +71,7 @@ export async function latestRunsOf(context: Context, check: string, source = "")
     .where("id", ">", (newest?.id ?? 0) - LIMITS.reusableRuns)
     .where("check_name", "=", check)
     .where("inputs", "like", `%${source}%`)
+    .$if(isRunner(context.token?.roles), (runs) => runs.where("actor", "=", actorKey(context.caller)))
     .where(isOnVisibleTask(context, "runs.task_id"))
     .orderBy("id")
     .execute();

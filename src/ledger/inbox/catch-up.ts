@@ -59,7 +59,7 @@ export const catchUp = defineOperation({
 });
 
 /** The queue, with its count of sound handoffs, stands for these inbox items. */
-const isCovered = sql<SqlBool>`(code = 'REVIEW' or (code = 'REGRESSED' and closer is not null)
+const isCovered = sql<SqlBool>`(code = 'REVIEW' or (code in ('REGRESSED', 'DISAGREEMENT') and closer is not null)
   or (code = 'HANDOFF' and closer is null))`;
 
 const besideQueue = (context: Context): Inbox =>

@@ -5,8 +5,9 @@ import { LIMITS } from "../../core/input/limits.ts";
 import { taskRef } from "../../core/input/refs.ts";
 import type { Baseline, CodeLocation, FileChange } from "../../core/measurement/kept-content.ts";
 import type { Landing } from "../../core/measurement/landing-facts.ts";
+import { isRunner } from "../../core/operation/roles.ts";
 import { isHandedOff, type TaskStatus } from "../../core/task/task.ts";
-import type { Requirement, Verdict } from "../../core/verdict/verdict.ts";
+import { awaitsWitness, type Requirement, type Verdict } from "../../core/verdict/verdict.ts";
 import type { Row } from "../../store/store.ts";
 import { grouped } from "../../util/text/text.ts";
 import { requirePerson } from "../access/permissions.ts";
@@ -64,6 +65,14 @@ const OWN_HANDOFFS = 5;
 
 const isVerified = ({ status, verdict }: Task) => status === "done" && verdict === "verified";
 
+/** A runner's own landing is the witness of a task that lacks only that. */
+async function lacksOnlyWitness(context: Context, task: Task): Promise<boolean> {
+  if (!isRunner(context.token?.roles) || task.status !== "review" || task.terms?.autonomy === "supervised")
+    return false;
+  const open = (await judge(context, task, undefined)).requirements.filter(({ state }) => state !== "passed");
+  return open.length > 0 && open.every(awaitsWitness);
+}
+
 export const landingPlan = defineOperation({
   summary: "List the handoffs that have not landed, and say which of them may",
   effect: "read",
@@ -86,9 +95,15 @@ export const landingPlan = defineOperation({
 
     const all = [...new Map([...(await handedOffTasks(context)), ...asked].map((task) => [task.id, task])).values()];
     const home = await spaceOf(context, undefined);
-    const subjects = await subjectsOf(context, all.filter(isOpen), (task) => {
-      const may_land = isAsked(task) || (isVerified(task) && isWritable(context, task.space));
-      return { may_land, is_wanted: named ? isAsked(task) : task.space === home && isHandedOff(task.status) };
+    const subjects = await subjectsOf(context, all.filter(isOpen), async (task) => {
+      const isUnwitnessed = await lacksOnlyWitness(context, task);
+      const may_land = isAsked(task) || ((isVerified(task) || isUnwitnessed) && isWritable(context, task.space));
+      // It lands only if the runner's checks pass, and is then verified.
+      return {
+        ...(isUnwitnessed && { verdict: "verified" }),
+        may_land,
+        is_wanted: named ? isAsked(task) : task.space === home && isHandedOff(task.status),
+      };
     });
     const landed = all.flatMap((task) =>
       isOpen(task) ? [] : landingsOf(task).map((one) => ({ ...one, task: task.ref })),
@@ -103,7 +118,7 @@ export const landingSubject = defineOperation({
   input: () => z.strictObject({ task: name() }),
   async handler(context, input): Promise<{ subject: LandingSubject | null }> {
     const task = await loadTask(context, input.task);
-    const [subject = null] = await subjectsOf(context, [task], () => ({ may_land: false, is_wanted: false }));
+    const [subject = null] = await subjectsOf(context, [task], async () => ({ may_land: false, is_wanted: false }));
     return { subject };
   },
 });
@@ -112,7 +127,7 @@ export async function requireLandable(context: Context, ref: string, isWaived: b
   const task = await loadTask(context, ref);
   requireWritable(context, task.space);
   requireStatus(task, ["done", "review"], "landed");
-  if (isVerified(task) || isWaived) return task;
+  if (isVerified(task) || isWaived || (await lacksOnlyWitness(context, task))) return task;
   throw new VouchError(
     "proof_required",
     `${task.ref} is ${task.verdict === "verified" ? "in review" : task.verdict}, so it cannot land.`,
@@ -149,15 +164,15 @@ async function underWay(context: Context): Promise<LandingPlan["under_way"]> {
   });
 }
 
-type Standing = Pick<LandingSubject, "may_land" | "is_wanted">;
+type Standing = Pick<LandingSubject, "may_land" | "is_wanted"> & { verdict?: Verdict };
 
 /** A task that was handed off outside a checkout has nothing to land, and is left out. */
-async function subjectsOf(context: Context, tasks: Task[], standingOf: (task: Task) => Standing) {
+async function subjectsOf(context: Context, tasks: Task[], standingOf: (task: Task) => Promise<Standing>) {
   const ids = tasks.map(({ id }) => id);
   const prerequisites = grouped(await prerequisitesOf(context, ids), ({ task_id }) => task_id);
   const subjects: LandingSubject[] = [];
   for (const task of tasks) {
-    const subject = await subjectOf(context, task, prerequisites(task.id), standingOf(task));
+    const subject = await subjectOf(context, task, prerequisites(task.id), await standingOf(task));
     if (subject) subjects.push(subject);
   }
   return subjects.sort((a, b) => a.handoff - b.handoff);

@@ -19,6 +19,7 @@ import { isPublic, loadTask, type Task } from "../tasks/tasks.ts";
 export const recordLanding = defineOperation({
   summary: "Record which handoffs a branch has, and send back those that could not land on it",
   effect: "write",
+  isForRunners: true,
   input: () => z.strictObject({ waive: z.optional(line()) }),
   async handler(context, { waive }, measured: LandingFacts | undefined) {
     const { branch, arrivals, refusals } = requireMeasured(measured);

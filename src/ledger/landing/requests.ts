@@ -73,6 +73,7 @@ export const landingRequests = defineOperation({
 export const closeLandingRequest = defineOperation({
   summary: "End a request that has been tried. If the task is still to land, its asker is told why",
   effect: "write",
+  isForRunners: true,
   input: () => z.strictObject({ task: name(), reason: line() }),
   async handler(context, { reason, ...input }) {
     const task = await loadTask(context, input.task);

@@ -25,6 +25,7 @@ const STILL_APPLIES: Partial<Record<NoticeCode, (task: Task, recipient: string) 
   TRIAGE: ({ status }) => status === "triage",
   OUT_OF_FORCE: isOpen,
   REGRESSED: isRegressed,
+  DISAGREEMENT: ({ status, verdict }) => isHandedOff(status) && verdict === "failing",
   SOURCE_CHANGED: isOpen,
 };
 

@@ -54,7 +54,17 @@ export async function judge(context: Context, task: Task, measurement: Measureme
           : withStepAfterHandoff(task, was),
       ),
     );
-    return from("handoff", handoff.code, handoff.at, await applyApprovals(context, task, frozen), handoff.not_covered);
+    const witnessed =
+      handoff.witness || frozen.some(({ kind }) => kind === "witness")
+        ? await (await import("../requirements/witness.ts")).withWitness(context, task, handoff, frozen)
+        : frozen;
+    return from(
+      "handoff",
+      handoff.code,
+      handoff.at,
+      await applyApprovals(context, task, witnessed),
+      handoff.not_covered,
+    );
   }
   if (!measurement && task.report) {
     // Work is in the ledger, so it is judged anew rather than taken from the report.

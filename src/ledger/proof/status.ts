@@ -9,7 +9,7 @@ import { traitsOf } from "../../core/verdict/kind-traits.ts";
 import type { ReviewCounts } from "../../core/verdict/required-review.ts";
 import { withNext } from "../../core/verdict/requirement-states.ts";
 import {
-  awaitsModel,
+  awaitsOthers,
   awaitsRun,
   isUnmet,
   needsChoice,
@@ -163,7 +163,7 @@ export async function nextStep(
   task: Task,
   requirements: readonly Requirement[],
 ): Promise<string | null> {
-  const unasked = isHandedOff(task.status) && requirements.find(awaitsModel);
+  const unasked = isHandedOff(task.status) && requirements.find(awaitsOthers);
   if (unasked) return unasked.next;
   if (task.status === "review") return `vouch approve ${task.ref}`;
   if (task.definition !== null && OPEN_STATUSES.includes(task.status) && !(await inForce(context, task.definition))) {

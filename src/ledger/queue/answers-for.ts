@@ -6,7 +6,7 @@ import type { Context } from "../context/context.ts";
 import { stillOpen } from "../notifications/items.ts";
 
 /** The inbox items that ask for a decision about a task. */
-export const TASK_CODES: NoticeCode[] = ["REVIEW", "REGRESSED", "BLOCKED", "TRIAGE"];
+export const TASK_CODES: NoticeCode[] = ["REVIEW", "DISAGREEMENT", "REGRESSED", "BLOCKED", "TRIAGE"];
 
 /**
  * Matches the tasks that the caller filed or was asked about, and those that their agents filed. The owner answers for

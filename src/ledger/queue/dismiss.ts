@@ -29,10 +29,11 @@ async function dismissableOf(context: Context, task: Task) {
 async function dismiss(context: Context, task: Task, { handoff, reasons }: { handoff: Handoff; reasons: QueueCode[] }) {
   await saveDismissed(context, handoff.id, reasons);
   await recordEvent(context, task.id, { type: "dismissed", reasons });
-  if (reasons.includes("REGRESSED"))
+  const asked = reasons.filter((code) => code === "REGRESSED" || code === "DISAGREEMENT");
+  if (asked.length > 0)
     await closing(context.db, context.now)
       .where("task_id", "=", task.id)
-      .where("code", "=", "REGRESSED")
+      .where("code", "in", asked)
       .where("closer", "is not", null)
       .execute();
 }

@@ -1,10 +1,11 @@
 // What the queue says of each handoff: why it is there, how big it is, and what settles it.
 
 import { describeObstacle } from "../../core/task/obstacle.ts";
+import { isHandedOff } from "../../core/task/task.ts";
 import { describeCaution } from "../../core/verdict/caution.ts";
 import type { Size } from "../../core/verdict/change-size.ts";
 import { QUEUE_WORDS, type QueueCode } from "../../core/verdict/queue-codes.ts";
-import { awaitsModel, isUnmet, type Requirement, type RequirementState } from "../../core/verdict/verdict.ts";
+import { awaitsOthers, isUnmet, type Requirement, type RequirementState } from "../../core/verdict/verdict.ts";
 import { clip, joined, someOf } from "../../util/text/text.ts";
 import type { Context } from "../context/context.ts";
 import type { Item } from "../notifications/items.ts";
@@ -49,8 +50,15 @@ function describeRequirement({ name, state, reason, run }: Requirement): string 
 const inStates = (requirements: readonly Requirement[], ...states: RequirementState[]) =>
   firstOf(requirements.filter(({ state }) => states.includes(state)).map(describeRequirement), 2);
 
-function reasonFor(code: QueueCode, task: Task, { waiver }: Handoff, { requirements, cautions }: Judgement): string {
+function reasonFor(
+  code: QueueCode,
+  task: Task,
+  { waiver, witness }: Handoff,
+  { requirements, cautions }: Judgement,
+): string {
   switch (code) {
+    case "DISAGREEMENT":
+      return witness?.disagreement ?? "";
     case "REGRESSED":
     case "FAILING":
       return inStates(requirements, "failed");
@@ -69,16 +77,16 @@ function reasonFor(code: QueueCode, task: Task, { waiver }: Handoff, { requireme
 
 /** Whether an approval leaves nothing open: no proof is lacking, or else that is waived. */
 export const isSettledByApproval = ({ waiver }: Handoff, { requirements }: Judgement): boolean =>
-  waiver !== null || !requirements.some((requirement) => isUnmet(requirement) || awaitsModel(requirement));
+  waiver !== null || !requirements.some((requirement) => isUnmet(requirement) || awaitsOthers(requirement));
 
 function stepFor(code: QueueCode, { ref, status }: Task, { requirements }: Judgement): string {
   const reject = `vouch reject ${ref} --reason "…"`;
-  if (code === "REGRESSED" || code === "FAILING") return reject;
-  if (code === "LANDING_REFUSED") return status === "failed" ? `vouch retry ${ref}` : `vouch ack ${ref}`;
-  const lacking = code === "UNVERIFIED" && (requirements.find(isUnmet) ?? requirements.find(awaitsModel));
+  if (!isHandedOff(status)) return status === "failed" ? `vouch retry ${ref}` : `vouch ack ${ref}`;
+  if (code === "DISAGREEMENT" || code === "REGRESSED" || code === "FAILING") return reject;
+  const lacking = code === "UNVERIFIED" && (requirements.find(isUnmet) ?? requirements.find(awaitsOthers));
   if (!lacking) return `vouch approve ${ref}`;
   // Only a done task can be rechecked.
-  return status === "done" || awaitsModel(lacking) ? (lacking.next ?? reject) : reject;
+  return status === "done" || awaitsOthers(lacking) ? (lacking.next ?? reject) : reject;
 }
 
 export async function describeQueued(context: Context, task: Task, code: QueueCode): Promise<Described> {

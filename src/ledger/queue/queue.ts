@@ -11,6 +11,8 @@ import { isHandedOffRow, LATEST_HANDOFF } from "./conditions.ts";
 
 const isRegressed = sql`coalesce(tasks.rechecks like '%"state":"failed"%', false)`;
 
+const isSentBack = sql`(tasks.landing_refusal is not null and tasks.status != 'cancelled')`;
+
 /** What an import brought as finished is history, and was never handed off here. */
 const isMadeHere = sql`(not exists (select 1 from origins where task_id = tasks.id)
   or exists (select 1 from events where task_id = tasks.id and type = 'handed_off'))`;
@@ -20,12 +22,13 @@ const approvedSince = (time: RawBuilder<unknown>) => sql`exists (select 1 from r
 
 /** Each is a condition on a task and on `latest`, its last handoff. */
 const REASONS: Record<QueueCode, RawBuilder<unknown>> = {
+  DISAGREEMENT: sql`latest.is_contradicted = 1 and (${isHandedOffRow} or ${isSentBack})`,
   REGRESSED: sql`${isHandedOffRow} and tasks.verdict = 'failing' and ${isRegressed}`,
   FAILING: sql`${isHandedOffRow} and tasks.verdict = 'failing' and latest.waived = 0 and not ${isRegressed}`,
   UNVERIFIED: sql`${isHandedOffRow} and tasks.verdict = 'unverified' and latest.waived = 0 and ${isMadeHere}`,
   WAIVED: sql`${isHandedOffRow} and latest.waived = 1 and not ${approvedSince(sql`0`)}`,
   REVIEW: sql`(tasks.status = 'review' or (tasks.status = 'done' and tasks.verdict = 'needs-review'))`,
-  LANDING_REFUSED: sql`tasks.landing_refusal is not null and tasks.status != 'cancelled'`,
+  LANDING_REFUSED: isSentBack,
   CAUTIONS: sql`${isHandedOffRow} and latest.cautions > 0 and not ${approvedSince(sql`latest.cautioned_at`)}`,
 };
 

@@ -126,6 +126,7 @@ export const recheckPlan = defineOperation({
 export const recordRerun = defineOperation({
   summary: "Record a run that serves a recheck, and belongs to no one task",
   effect: "write",
+  isForRunners: true,
   input: () => z.strictObject({ check: checkName() }),
   async handler(context, { check }, measured: RerunEvidence | undefined) {
     const { command, inputs, ...evidence } = requireMeasured(measured);

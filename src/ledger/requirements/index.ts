@@ -2,7 +2,7 @@
 
 import type { BaseMeasurement } from "../../core/measurement/measurement.ts";
 import { WORK_CHECK } from "../../core/task/task.ts";
-import { type KindName, traitsOf } from "../../core/verdict/kind-traits.ts";
+import { type DemandedKind, traitsOf } from "../../core/verdict/kind-traits.ts";
 import { type Verdict, verdictOf } from "../../core/verdict/verdict.ts";
 import type { Lazy } from "../../util/lazy/lazy.ts";
 import { requiredChecks, type Task } from "../tasks/tasks.ts";
@@ -49,9 +49,9 @@ export const REQUIREMENT_KINDS = {
     appliesTo: ({ criteria }) => criteria.length > 0,
     load: () => import("./criterion.ts"),
   },
-} satisfies Record<KindName, Registration>;
+} satisfies Record<DemandedKind, Registration>;
 
-type Kinds = { [Name in KindName]: Awaited<ReturnType<(typeof REQUIREMENT_KINDS)[Name]["load"]>>["kind"] };
+type Kinds = { [Name in DemandedKind]: Awaited<ReturnType<(typeof REQUIREMENT_KINDS)[Name]["load"]>>["kind"] };
 
 /** The intersection of the types of a table's values. */
 type AllOf<Table> = { [Name in keyof Table]: (value: Table[Name]) => void }[keyof Table] extends (
@@ -62,24 +62,25 @@ type AllOf<Table> = { [Name in keyof Table]: (value: Table[Name]) => void }[keyo
 
 /** The fields that the kinds put in a proof plan. */
 export type KindPlans = AllOf<{
-  [Name in KindName]: Kinds[Name] extends RequirementKind<infer Plan, infer _, infer _> ? Plan : never;
+  [Name in DemandedKind]: Kinds[Name] extends RequirementKind<infer Plan, infer _, infer _> ? Plan : never;
 }>;
 
 /** A checkout as it was measured at one moment, with the fields that the kinds add. */
 export type Measurement = BaseMeasurement &
   AllOf<{
-    [Name in KindName]: Kinds[Name] extends RequirementKind<infer _, infer Measured, infer _> ? Measured : never;
+    [Name in DemandedKind]: Kinds[Name] extends RequirementKind<infer _, infer Measured, infer _> ? Measured : never;
   }>;
 
-const NAMES = Object.keys(REQUIREMENT_KINDS) as KindName[];
+const NAMES = Object.keys(REQUIREMENT_KINDS) as DemandedKind[];
 
-export const kindsOf = (task: Demands): KindName[] => NAMES.filter((name) => REQUIREMENT_KINDS[name].appliesTo(task));
+export const kindsOf = (task: Demands): DemandedKind[] =>
+  NAMES.filter((name) => REQUIREMENT_KINDS[name].appliesTo(task));
 
 /** The task's kinds that rest on its work. The ledger can judge those at any time, without a checkout. */
-export const workKindsOf = (task: Demands): KindName[] =>
+export const workKindsOf = (task: Demands): DemandedKind[] =>
   kindsOf(task).filter((kind) => traitsOf({ kind }).restsOn === "work");
 
-export const loadKinds = (names: readonly KindName[] = NAMES): Promise<RequirementKind[]> =>
+export const loadKinds = (names: readonly DemandedKind[] = NAMES): Promise<RequirementKind[]> =>
   Promise.all(names.map(async (name) => (await REQUIREMENT_KINDS[name].load()).kind));
 
 /** The verdict of a task that has no evidence and no approval yet. */

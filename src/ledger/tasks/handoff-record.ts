@@ -1,6 +1,7 @@
 import { isoTime } from "../../core/input/duration.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import type { CodeLocation } from "../../core/measurement/kept-content.ts";
+import type { WitnessedCheck } from "../../core/measurement/witness-facts.ts";
 import { actorKey, actorName } from "../../core/operation/caller.ts";
 import type { Remark } from "../../core/task/remark.ts";
 import type { Trail, TrailRef } from "../../core/task/trail.ts";
@@ -44,6 +45,24 @@ export interface Review {
   at: string;
 }
 
+/** A runner's word on a handoff. */
+export interface Witness {
+  by: string;
+  at: string;
+  commit: string;
+  url: string | null;
+  passed: boolean;
+  /** Whether the commit had exactly the files that were handed off. Otherwise it had the task's change, on other files. */
+  is_exact: boolean;
+  /** How it contradicts the holder's runs, if it does. */
+  disagreement: string | null;
+}
+
+/** A witness as it is stored. */
+export interface WitnessBody extends Omit<Witness, "by" | "at"> {
+  checks: WitnessedCheck[];
+}
+
 export interface Handoff extends HandoffBody {
   id: number;
   by: string;
@@ -58,6 +77,8 @@ export interface Handoff extends HandoffBody {
   amended_by: string | null;
   /** Who has asked for it to be landed, until that has been tried. */
   landing_asked_by: string | null;
+  /** The latest runner that has judged it. */
+  witness: Witness | null;
   /** The failures that its last recheck met, and that are not its own. */
   waits_on_failures: { reason: string; run: string }[];
 }
@@ -105,7 +126,7 @@ export async function wholeLatestHandoff(context: Context, task: Task): Promise<
   const { db } = context;
   if (task.finished_by === null) return null;
   const latest = db.selectFrom("handoffs").where("task_id", "=", task.id).orderBy("id", "desc").limit(1);
-  const [row, review, opinions] = await Promise.all([
+  const [row, review, opinions, witnessed] = await Promise.all([
     latest.selectAll().executeTakeFirst(),
     db
       .selectFrom("reviews")
@@ -122,6 +143,13 @@ export async function wholeLatestHandoff(context: Context, task: Task): Promise<
       .where("handoff_id", "=", latest.select("id"))
       .orderBy("id")
       .execute(),
+    db
+      .selectFrom("witnesses")
+      .selectAll()
+      .where("handoff_id", "=", latest.select("id"))
+      .orderBy("id", "desc")
+      .limit(1)
+      .executeTakeFirst(),
   ]);
   if (!row) return null;
   const body = handoffBody(row);
@@ -138,6 +166,7 @@ export async function wholeLatestHandoff(context: Context, task: Task): Promise<
     amended_by: correction?.id ?? null,
     review: review ? viewReview(review) : null,
     landing_asked_by: row.landing_asker,
+    witness: witnessed ? viewWitness(witnessed) : null,
     waits_on_failures: JSON.parse(row.waits_on ?? "[]"),
   };
 }
@@ -158,4 +187,9 @@ function viewReview({ decision, actor, own_work, note, remarks, at }: Row<"revie
     remarks: JSON.parse(remarks ?? "[]"),
     at: isoTime(at),
   };
+}
+
+function viewWitness({ actor, at, body }: Row<"witnesses">): Witness {
+  const { checks: _, ...said } = JSON.parse(body) as WitnessBody;
+  return { by: actorName(actor), at: isoTime(at), ...said };
 }

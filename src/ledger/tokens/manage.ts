@@ -3,7 +3,16 @@ import { VouchError } from "../../core/errors/errors.ts";
 import { DAY, isoTime, parseDuration } from "../../core/input/duration.ts";
 import { described, listOf, name, optional } from "../../core/input/input-fields.ts";
 import { actorKey, actorName, isActorName } from "../../core/operation/caller.ts";
-import { EVERY_SPACE, isWithin, ROLES, type Role, type Roles, roleIn } from "../../core/operation/roles.ts";
+import {
+  EVERY_SPACE,
+  isRunner,
+  isWithin,
+  ROLES,
+  type Role,
+  type Roles,
+  roleIn,
+  writes,
+} from "../../core/operation/roles.ts";
 import { didYouMean, quoted, shellWord, someOf, unique } from "../../util/text/text.ts";
 import { isOwner, isPerson, requirePerson } from "../access/permissions.ts";
 import { isPersonsName } from "../access/reader.ts";
@@ -69,7 +78,10 @@ export const createToken = defineOperation({
       name: described(actorField(), "Whom it is for"),
       person: optional(z.boolean(), "It is for a person, not an agent"),
       works_for: optional(actorField(), "The person whom the agent works for (default: you)"),
-      role: optional(z.enum(ROLES), "owner, member or read-only (default: member; for the ledger's owner, owner)"),
+      role: optional(
+        z.enum(ROLES),
+        "owner, member, runner or read-only (default: member; for the ledger's owner, owner)",
+      ),
       spaces: optional(
         listOf(name()).check(z.minLength(1)),
         "Only this space; as SPACE=ROLE, with a role of its own; * for all others",
@@ -93,6 +105,11 @@ export const createToken = defineOperation({
       throw refuse("Only an owner of a space may make a token for it.", `Ask ${settings.owner} to run this.`);
     if (kind === "agent" && Object.values(roles).includes("owner"))
       throw refuse("An agent cannot be an owner.", "Make it a member, or add --person.");
+    if (isRunner(roles) && (kind === "person" || Object.values(roles).some(writes)))
+      throw refuse(
+        "A runner must not also do the work that it vouches for.",
+        "Give it no --person, and no other role but read-only.",
+      );
     const person = input.person ? input.name : (input.works_for ?? caller.name);
     await requireFreeName(context, input.name, kind);
     if (!input.person && person !== caller.name) await requireFreeName(context, person, "person");

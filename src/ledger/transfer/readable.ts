@@ -152,6 +152,7 @@ export async function readableParts(context: Context): Promise<{ [T in Table]: R
     },
     work_files: { ...ofTask, shown: ofWork },
     opinions: ofTask,
+    witnesses: { where: all(sql`task_id is not null`, onTask("task_id")) },
     model_calls: { where: all(inSpace("space"), isOwn("actor")) },
     model_turns: none,
     // No recap is exported, since any sentence of one may reveal what has been restricted since.

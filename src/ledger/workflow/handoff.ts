@@ -6,7 +6,14 @@ import type { CodeLocation } from "../../core/measurement/kept-content.ts";
 import { isWorker } from "../../core/task/definition.ts";
 import { describeWait, OPEN_STATUSES } from "../../core/task/task.ts";
 import type { Trail } from "../../core/task/trail.ts";
-import { awaitsModel, isUnmet, type Requirement, type Verdict, verdictOf } from "../../core/verdict/verdict.ts";
+import {
+  awaitsOthers,
+  awaitsWitness,
+  isUnmet,
+  type Requirement,
+  type Verdict,
+  verdictOf,
+} from "../../core/verdict/verdict.ts";
 import { someOf, unique } from "../../util/text/text.ts";
 import { isPerson, requirePerson } from "../access/permissions.ts";
 import { visibleTasks } from "../access/visibility.ts";
@@ -16,15 +23,17 @@ import { gistOf } from "../entries/report-record.ts";
 import { recordEvent } from "../events/events.ts";
 import { checkWakes, mentionOnTask } from "../notifications/mentions.ts";
 import type { Recipient } from "../notifications/notifications.ts";
-import { judgeCheckout, workOf } from "../proof/judge.ts";
+import { judge, judgeCheckout, workOf } from "../proof/judge.ts";
 import { fileReport } from "../reports/reports.ts";
 import type { Measurement } from "../requirements/index.ts";
+import { demandedWitness, isWitness } from "../requirements/witness.ts";
 import { indexTask, saveTask } from "../task-updates/task-updates.ts";
 import { endClaims, notHolder, ownClaim, useClaim } from "../tasks/claims.ts";
 import { prerequisitesOf, recountDependents, waitOf } from "../tasks/dependencies.ts";
 import { claimsOf, type HandoffBody, saveHandoff } from "../tasks/handoff-record.ts";
 import { requireWorkedLongEnough } from "../tasks/policies.ts";
 import { requireStatus, type Task } from "../tasks/tasks.ts";
+import { adoptEarlyWitness } from "../witness/witness.ts";
 import { announceHandoff, announceReady } from "./handoff-news.ts";
 import { requireNotWaiting } from "./start.ts";
 
@@ -79,7 +88,10 @@ export async function handOff(
 
   const who = context.caller.name;
   const work = await workOf(context, task);
-  const requirements = await judgeCheckout(context, task, { measurement: facts.measurement, work });
+  const requirements = [
+    ...(await judgeCheckout(context, task, { measurement: facts.measurement, work })),
+    ...(input.waive === undefined ? demandedWitness(context, task) : []),
+  ];
   const next = await mentionOnTask(context, task, input.mentions);
   const report_id = input.trail && (await fileReport(context, trail, [task.ref]));
   const body: HandoffBody = {
@@ -108,7 +120,10 @@ export async function handOff(
   const told = await announceHandoff(context, task, { event, body, next, others });
 
   const handedOff = { ...task, finished_by: who, landings: null, landing_refusal: null };
-  const finished = await finishTask(context, handedOff, requirements, body.waiver !== null, event);
+  // A runner may have checked this content before it was handed off.
+  const isWitnessed = await adoptEarlyWitness(context, handedOff, handoff, body);
+  const judged = isWitnessed ? await judge(context, { ...handedOff, status: "review" }, undefined) : { requirements };
+  const finished = await finishTask(context, handedOff, judged.requirements, body.waiver !== null, event);
   const said = [what, ...body.remaining].join("\n");
   await Promise.all([indexTask(context, task), checkWakes(context, task, [...told, ...finished.woken], said)]);
   return { ...finished, report_id };
@@ -136,10 +151,13 @@ export async function finishTask(
   const settled = { verdict, reason: null, report: null, finished_by, landings, landing_refusal, checks };
   const autonomy = task.terms?.autonomy;
   const needsProof = (context.settings["gates.require_proof"] || autonomy === "checked") && verdict !== "verified";
-  if (!waived && (needsProof || (autonomy === "supervised" && task.status !== "review"))) {
-    // A model can only be asked about a handoff, so one that lacks nothing else is taken, and waits in review.
-    const isForModel = task.status !== "review" && requirements.some(awaitsModel) && !requirements.some(isUnmet);
-    if (needsProof && verdict !== "needs-review" && !isForModel)
+  const needsWitness =
+    context.settings["gates.require_witness"] && requirements.some((one) => isWitness(one) && one.state !== "passed");
+  if (!waived && (needsProof || needsWitness || (autonomy === "supervised" && task.status !== "review"))) {
+    // A model or a runner can only judge a handoff, so one that lacks nothing else is taken, and waits in review.
+    const isAwaited = task.status === "review" ? awaitsWitness : awaitsOthers;
+    const isWaiting = requirements.some(isAwaited) && !requirements.some(isUnmet);
+    if (needsProof && verdict !== "needs-review" && !isWaiting)
       throw proofRequired(context, task, verdict, requirements);
     return { task: await saveTask(context, task, { ...settled, status: "review" }), now_ready: [], woken: [] };
   }
@@ -158,7 +176,7 @@ export async function finishTask(
 }
 
 function proofRequired({ settings }: Context, task: Task, verdict: Verdict, requirements: Requirement[]): VouchError {
-  const unmet = [...requirements.filter(isUnmet), ...requirements.filter(awaitsModel)];
+  const unmet = [...requirements.filter(isUnmet), ...requirements.filter(awaitsOthers)];
   const why = unmet.length > 0 ? someOf(unmet.map(({ name, state }) => `${name}: ${state}`)) : "it has no requirements";
   const next = unmet[0]?.next ?? `vouch edit ${task.ref} --check NAME`;
   return new VouchError(

@@ -1,3 +1,4 @@
+import { isHandedOff } from "../../core/task/task.ts";
 import { describeSize } from "../../core/verdict/change-size.ts";
 import type { QueueRow } from "../../ledger/board/review-queue.ts";
 import { callOf } from "../data/data-api.ts";
@@ -15,7 +16,7 @@ export const dismissal = ({ id, review_key }: QueueRow) => callOf("acknowledge",
 
 /** These reasons are told in full by the requirements or the cautions below them. */
 const isToldBelow = ({ code, requirements }: QueueRow) =>
-  code === "CAUTIONS" || (code !== "WAIVED" && requirements.length > 0);
+  code === "CAUTIONS" || (code !== "WAIVED" && code !== "DISAGREEMENT" && requirements.length > 0);
 
 function Actions({ row }: { row: QueueRow }) {
   const { id, code, is_approvable, is_dismissable } = row;
@@ -26,7 +27,7 @@ function Actions({ row }: { row: QueueRow }) {
           Dismiss
         </CallButton>
       )}
-      {code !== "LANDING_REFUSED" && (
+      {isHandedOff(row.status) && (
         <MoveButton
           task={row}
           move={(code === "REGRESSED" ? reopening : rejection)(id)}

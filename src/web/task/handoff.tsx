@@ -1,6 +1,6 @@
 import type { CodeLocation } from "../../core/measurement/kept-content.ts";
 import { refText } from "../../core/task/trail.ts";
-import type { Handoff } from "../../ledger/tasks/handoff-record.ts";
+import type { Handoff, Witness } from "../../ledger/tasks/handoff-record.ts";
 import { Actor, capitalised, VERDICT_APPEARANCES } from "../ui/badges.tsx";
 import { MarkdownView } from "../ui/markdown-view.tsx";
 import { LinkedText, RefLink } from "../ui/ref-links.tsx";
@@ -29,6 +29,22 @@ function CodePosition({ branch, base, tree }: CodeLocation) {
   );
 }
 
+function WitnessLine({ by, commit, passed, url, at }: Witness) {
+  return (
+    <p>
+      {by} saw its checks {passed ? "pass" : "fail"} on <code>{commit.slice(0, 7)}</code> <Ago at={at} />
+      {url && (
+        <>
+          {", in "}
+          <a href={url} target="_blank" rel="noreferrer">
+            this job
+          </a>
+        </>
+      )}
+    </p>
+  );
+}
+
 export function HandoffSection({ handoff, isCurrent }: { handoff: Handoff; isCurrent: boolean }) {
   const { code, review } = handoff;
   const decision = review && `${capitalised(review.decision)} by ${review.by}${review.own_work ? " (own work)" : ""}`;
@@ -46,6 +62,7 @@ export function HandoffSection({ handoff, isCurrent }: { handoff: Handoff; isCur
             ["Did not check", lines(handoff.not_checked)],
             ["Remaining", lines(handoff.remaining)],
             ["Refs", lines(handoff.refs.map(refText))],
+            ["Witness", handoff.witness && <WitnessLine {...handoff.witness} />],
             ["Next", handoff.next.join(", ")],
             ["Amended by", handoff.amended_by && <RefLink id={handoff.amended_by} />],
             ["Code", code && <CodePosition {...code} />],

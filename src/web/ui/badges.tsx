@@ -42,6 +42,7 @@ export const STATE_APPEARANCES: Record<RequirementState, Appearance> = {
 export const REGRESSED: Appearance = { word: "Regressed", icon: "regressed", tone: "bad" };
 
 export const QUEUE_APPEARANCES: Record<QueueCode, Appearance> = {
+  DISAGREEMENT: { word: "Runner disagrees", icon: "failed", tone: "bad" },
   REGRESSED,
   FAILING: VERDICT_APPEARANCES.failing,
   UNVERIFIED: VERDICT_APPEARANCES.unverified,

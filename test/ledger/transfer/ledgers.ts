@@ -106,5 +106,6 @@ export async function fillEveryTable(ledger, { worker = "agent-1", text = () => 
   await agent.call("get_space_context", {});
   await sql("insert into origins values (3, 'beads', 'bd-1', 'BD-1', 'bd-1')");
   await sql("insert into former_ids values ('T-3', 'other', 'T-9', 1, 1, 'dev', 1)");
+  await sql(`insert into witnesses (id, tree, actor, body, at) values (1, 'abc', 'agent:ci', '{"checks":[]}', 1)`);
   return agent;
 }

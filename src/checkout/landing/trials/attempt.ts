@@ -1,5 +1,6 @@
 // Judges merged content once: by the guard, and then by the checks.
 
+import { isSameConcern } from "../../../core/verdict/alteration.ts";
 import { type Concern, describeConcern } from "../../../core/verdict/concern.ts";
 import type { Requirement } from "../../../core/verdict/verdict.ts";
 import { quoted } from "../../../util/text/text.ts";
@@ -99,11 +100,8 @@ async function withShippedChecks(proposal: Proposal): Promise<Proposal> {
 
 /** A raised caution is about one task's own change, and an inherited concern is not the landing's doing. */
 function isSettled(concern: Concern, members: readonly Candidate[]): boolean {
-  const { id, kind, message, path, approved_by, inherited } = concern;
-  if (approved_by !== null || inherited || kind === "caution") return true;
-  const isSame = (other: Concern) =>
-    other.id === id || (path === null && other.kind === kind && other.message === message);
-  return members.some(({ accepted }) => accepted.some(isSame));
+  if (concern.approved_by !== null || concern.inherited || concern.kind === "caution") return true;
+  return members.some(({ accepted }) => accepted.some((other) => isSameConcern(concern, other)));
 }
 
 function objection(concern: Concern): Failure {

@@ -11,6 +11,7 @@ import { type Screen, shorten } from "../../output/output.ts";
 type Queue = Output<"catch_up">["queue"];
 
 const COLOURS: Record<QueueCode, Colour> = {
+  DISAGREEMENT: "red",
   REGRESSED: "red",
   FAILING: "red",
   UNVERIFIED: "yellow",

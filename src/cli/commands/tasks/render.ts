@@ -1,6 +1,6 @@
 import { describeWait, WORK_CHECK } from "../../../core/task/task.ts";
 import { cautionsOfRuns } from "../../../core/verdict/caution.ts";
-import { awaitsModel, awaitsRun } from "../../../core/verdict/verdict.ts";
+import { awaitsModel, awaitsRun, awaitsWitness } from "../../../core/verdict/verdict.ts";
 import type { TaskView } from "../../../ledger/task-views/task-view.ts";
 import type { MovedTask } from "../../../ledger/workflow/set-status.ts";
 import { indented } from "../../../util/text/escape.ts";
@@ -69,7 +69,8 @@ function outcome(task: MovedTask, verb: string, screen: Screen): string {
 
 function afterFinishing(task: MovedTask): string {
   const unasked = task.handoff?.model_reviews.length === 0 && task.handoff.requirements.find(awaitsModel)?.next;
-  if (unasked) return unasked;
+  const awaited = unasked || (task.verdict === "unverified" && task.handoff?.requirements.find(awaitsWitness)?.next);
+  if (awaited) return awaited;
   if (task.verdict === "needs-review" || task.status === "review") return `a reviewer runs vouch approve ${task.id}`;
   return task.now_ready[0] ? `vouch start ${task.now_ready[0]}` : "vouch ready";
 }
