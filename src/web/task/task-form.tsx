@@ -1,8 +1,8 @@
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { TaskView } from "../../ledger/task-views/task-view.ts";
 import { asRefusal, callOf, readOperation } from "../data/data-api.ts";
 import { toast } from "../data/toast.ts";
-import { type ActionState, perform, useAction } from "../data/use-action.ts";
+import { perform, useAction } from "../data/use-action.ts";
 import { useDraft } from "../data/use-draft.ts";
 import type { ShownAs } from "../data/use-query.ts";
 import { navigate } from "../navigation/navigation.ts";
@@ -25,15 +25,6 @@ import { TaskFields } from "../task-form/task-form-fields.tsx";
 import { closeDialog, Dialog } from "../ui/dialog.tsx";
 import { Field, Form, Submit } from "../ui/form.tsx";
 
-/** The form is higher than a phone's screen, and a refusal appears at its end. */
-function useFormAction(): ActionState {
-  const action = useAction();
-  useEffect(() => {
-    if (action.refusal) document.querySelector("dialog [type=submit]")?.scrollIntoView({ block: "center" });
-  }, [action.refusal]);
-  return action;
-}
-
 export function NewTask() {
   const { all, current } = useSpaces();
   const draft = useDraft("new task", { ...BLANK, space: "" });
@@ -46,7 +37,7 @@ export function NewTask() {
     onInput: ({ currentTarget }: { currentTarget: { value: string } }) =>
       draft.set({ [name]: currentTarget.value, space }),
   });
-  const action = useFormAction();
+  const action = useAction();
 
   async function submit(): Promise<void> {
     const { values } = draft;
@@ -99,7 +90,7 @@ export function EditTask({ task }: { task: TaskView }) {
   const draft = useDraft(`edit ${task.id}`, { edits: "{}" });
   const edits: Edits = JSON.parse(draft.values.edits);
   const setEdits = (next: Edits) => draft.set({ edits: JSON.stringify(next) });
-  const action = useFormAction();
+  const action = useAction();
 
   const bind = (name: FieldName) => ({
     value: textOf(name, edits, opened),

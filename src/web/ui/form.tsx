@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import type { ApiCall } from "../data/data-api.ts";
 import { type ActionState, perform, useAction } from "../data/use-action.ts";
 import { closeDialog } from "./dialog.tsx";
@@ -43,6 +44,11 @@ interface SubmitProps {
 
 /** The end of a dialog's form: any refusal, and its buttons. Closing the dialog in another way keeps the draft. */
 export function Submit({ action, label, draft, isBarred }: SubmitProps) {
+  const buttons = useRef<HTMLDivElement>(null);
+  // A form can be higher than a phone's screen.
+  useEffect(() => {
+    if (action.refusal) buttons.current?.scrollIntoView({ block: "center" });
+  }, [action.refusal]);
   function discard(): void {
     draft.discard();
     closeDialog();
@@ -50,7 +56,7 @@ export function Submit({ action, label, draft, isBarred }: SubmitProps) {
   return (
     <>
       <RefusalNotice refusal={action.refusal} />
-      <div class="row end">
+      <div class="row end" ref={buttons}>
         <button type="button" class="button quiet" onClick={discard}>
           Discard
         </button>

@@ -253,7 +253,9 @@ export const TASKS = [
       // Each real handoff takes a snapshot, so the last one is copied.
       const repeatLast = (count) =>
         inTurn(count, () =>
-          sql("insert into handoffs select id + 1, task_id, actor, body, at from handoffs order by id desc limit 1"),
+          sql(
+            "insert into handoffs (id, task_id, actor, body, at) select id + 1, task_id, actor, body, at from handoffs order by id desc limit 1",
+          ),
         );
       const scope = async () => (await one.status(id)).requirements.find(({ kind }) => kind === "scope");
       await handOff(() => box.write("docs/beside.md", "Changed"));
