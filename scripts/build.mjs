@@ -1,9 +1,11 @@
-// Builds dist/: the library and the GitHub Action as plain modules with types, the executable, and the board.
+// Builds dist/: the library and the GitHub Action as plain modules with types, the executable, the board, and the schemas of a server's replies.
+
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildBoard } from "./build-board.mjs";
 import { buildCli } from "./build-cli.mjs";
+import { buildReplySchemas } from "./build-reply-schemas.mjs";
 
 const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
 
@@ -11,6 +13,8 @@ rmSync("dist", { recursive: true, force: true });
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--project", "tsconfig.lib.json"], {
   stdio: "inherit",
 });
+
+buildReplySchemas();
 
 const inputs = [...(await buildCli()), ...Object.keys((await buildBoard()).inputs)];
 

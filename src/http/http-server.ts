@@ -23,7 +23,7 @@ export interface ServerSettings {
   url?: string | undefined;
   rate?: number | undefined;
   version: string;
-  boardFolder: string;
+  distFolder: string;
   log: Log;
 }
 
@@ -53,7 +53,7 @@ export async function startServer(options: VouchOptions, settings: ServerSetting
 }
 
 async function serve(host: Host, clock: () => number, settings: ServerSettings): Promise<RunningServer> {
-  const { version, boardFolder, log, rate = LIMITS.requestRate } = settings;
+  const { version, distFolder, log, rate = LIMITS.requestRate } = settings;
   const publicUrl = settings.url === undefined ? undefined : new URL(settings.url);
   const ledger = await host.id();
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE, requestTimeout: 2 * MINUTE });
@@ -62,7 +62,7 @@ async function serve(host: Host, clock: () => number, settings: ServerSettings):
   const streams = new Streams(host);
   const telemetry = openTelemetry(log, () => streams.size);
   const mcp = mcpEndpoint(host, version, streams, telemetry);
-  const app = routes({ host, ledger, rate, publicUrl, clock, version, boardFolder, streams, mcp, telemetry });
+  const app = routes({ host, ledger, rate, publicUrl, clock, version, distFolder, streams, mcp, telemetry });
   server.on("request", getRequestListener(app.fetch, { overrideGlobalObjects: false }));
   const drain = drainable(server);
   const tidy = () => host.tidy().catch((error: unknown) => telemetry.fault(toVouchError(error)));

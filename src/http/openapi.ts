@@ -1,8 +1,10 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
 import * as z from "zod/mini";
 import { hostedOperations } from "../app/server-host.ts";
-import type { Declaration } from "../core/operation/operation.ts";
+import type { Declaration, Reply, ResultOf } from "../core/operation/operation.ts";
 import { API } from "../core/operation/protocol.ts";
-import { loadAll } from "../util/lazy/lazy.ts";
+import { type Loaded, loadAll } from "../util/lazy/lazy.ts";
 
 // The OpenAPI document, made from the operations' declarations.
 
@@ -40,18 +42,6 @@ const COMPONENTS = {
     },
   },
   schemas: {
-    Reply: {
-      type: "object",
-      description: "The operation's result, as its command prints it with --json",
-      required: ["notices"],
-      properties: {
-        notices: {
-          type: "array",
-          items: { type: "object", required: ["code", "message"], properties: texts("code", "message", "next") },
-        },
-      },
-      additionalProperties: true,
-    },
     Refusal: {
       type: "object",
       required: ["error"],
@@ -106,7 +96,13 @@ const OTHER_PATHS = {
   },
 };
 
-export async function openApiDocument(version: string): Promise<object> {
+type Hosted = Loaded<typeof hostedOperations>;
+
+/** The build turns this type into `reply-schemas.json`. */
+export type Replies = { [Name in keyof Hosted]: Reply<ResultOf<Hosted[Name]>> };
+
+export async function openApiDocument(version: string, distFolder: string): Promise<object> {
+  const replies = JSON.parse(await readFile(join(distFolder, "reply-schemas.json"), "utf8")) as object;
   const inputs: Record<string, object> = {};
   const paths = Object.entries<Declaration>(await loadAll(hostedOperations)).map(
     ([name, { summary, effect, input }]) => {
@@ -119,7 +115,7 @@ export async function openApiDocument(version: string): Promise<object> {
         tags: [effect],
         parameters: (effect === "write" ? ["key", "rehearse", "ledger"] : ["ledger"]).map(parameter),
         requestBody: { required: true, content: json(schema(name)) },
-        responses: responses("The result", json(schema("Reply"))),
+        responses: responses("The result", json(schema(`${name}_reply`))),
       };
       return [`${API}/operations/${name}`, { post }];
     },
@@ -129,6 +125,6 @@ export async function openApiDocument(version: string): Promise<object> {
     info: { title: "Vouch", version },
     security: [{ token: [] }],
     paths: { ...Object.fromEntries(paths), ...OTHER_PATHS },
-    components: { ...COMPONENTS, schemas: { ...COMPONENTS.schemas, ...inputs } },
+    components: { ...COMPONENTS, schemas: { ...COMPONENTS.schemas, ...replies, ...inputs } },
   };
 }

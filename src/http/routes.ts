@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { Hono } from "hono";
 import { VouchError } from "../core/errors/errors.ts";
 import { API } from "../core/operation/protocol.ts";
@@ -15,7 +16,7 @@ import type { Telemetry } from "./telemetry.ts";
 
 export interface RouteOptions extends AuthenticationOptions {
   version: string;
-  boardFolder: string;
+  distFolder: string;
   streams: Streams;
   mcp: McpEndpoint;
   telemetry: Telemetry;
@@ -26,7 +27,7 @@ export function routes(options: RouteOptions): Hono<RequestScope> {
   const { host, streams, mcp, telemetry } = options;
   const { requireToken, session } = openAuthentication(options);
   let document: Promise<object> | undefined;
-  const describe = () => (document ??= openApiDocument(options.version));
+  const describe = () => (document ??= openApiDocument(options.version, options.distFolder));
   let readiness: Promise<unknown> | undefined;
   /** This route needs no token, so concurrent requests share one query. */
   const requireReady = () => (readiness ??= host.id().finally(() => (readiness = undefined)));
@@ -57,6 +58,6 @@ export function routes(options: RouteOptions): Hono<RequestScope> {
           "content-type": telemetry.registry.contentType,
         });
       })
-      .get("*", boardFiles(options.boardFolder))
+      .get("*", boardFiles(join(options.distFolder, "board")))
   );
 }

@@ -5,6 +5,7 @@ import { plainConcern } from "../../src/core/verdict/concern.ts";
 import { ledgerOperations } from "../../src/ledger/operations.ts";
 import { loadAll } from "../../src/util/lazy/lazy.ts";
 import { definitionText } from "../support/definitions.ts";
+import { lacksSchemas, validatorOf } from "../support/published-schemas/schemas.ts";
 import { send, serve } from "../support/server.ts";
 import { onBothDatabases, refused } from "../support/team.ts";
 import { set, workOf } from "../support/work.ts";
@@ -374,6 +375,22 @@ onBothDatabases("roles", (makeTeam) => {
     expect((await guest.call("list_events", { after: 0 })).items.filter(({ by }) => by !== "guest")).toEqual([]);
     expect(await guest.find("after:9d")).toEqual([]);
     expect((await send(`${server.url}/api/v1/assets/1`, { token: outsider })).status).toBe(404);
+  });
+
+  test("every reply is as the OpenAPI document says", { tags: "slow", skip: lacksSchemas }, async () => {
+    const { server, walk } = await openVault();
+    const { json: document } = await send(`${server.url}/api/v1/openapi.json`);
+    const valid = validatorOf(document);
+    const replies = (await walk(await server.token("dev", { person: true }), { rehearse: true })).filter(
+      ({ name, code }) => !code && `${name}_reply` in document.components.schemas,
+    );
+    expect(namesOf(replies).length).toBeGreaterThan(60);
+    for (const { name, json } of replies)
+      expect.soft(() => valid(`#/components/schemas/${name}_reply`, json), name).not.toThrow();
+
+    const task = replies.find(({ name }) => name === "create_task").json;
+    for (const wrong of [{ status: "finished" }, { labels: [7] }, { title: undefined }])
+      expect(() => valid("#/components/schemas/create_task_reply", { ...task, ...wrong })).toThrow();
   });
 
   test("a runner can make no write but its reports, and nobody else can be a witness", async () => {

@@ -20,7 +20,7 @@ import { declared } from "./reply-fields.ts";
 const operations = await loadOperations();
 const COMMANDS = await loadCommands();
 const hosted = await loadAll(hostedOperations);
-const openApi = await openApiDocument("");
+const openApi = await openApiDocument("", join(PROJECT_ROOT, "dist"));
 
 const spellings = (flags) => flags.flatMap((flag) => flag.spellings.map((one) => `${one}${flag.value ? "=" : ""}`));
 
@@ -46,7 +46,7 @@ function servedRoutes() {
   const idle = () => {};
   const router = routes({
     ledger: "",
-    boardFolder: join(PROJECT_ROOT, "dist", "board"),
+    distFolder: join(PROJECT_ROOT, "dist"),
     rate: 1,
     clock: Date.now,
     telemetry: { observe: idle },

@@ -66,10 +66,10 @@ export async function serve(team, settings = {}) {
   const { box, clock, dev } = team;
   await dev.call("init", {});
   const log = [];
-  const boardFolder = join(PROJECT_ROOT, "dist", "board");
+  const distFolder = join(PROJECT_ROOT, "dist");
   const server = await startServer(
     { cwd: box.cwd, env: box.env, clock },
-    { port: 0, version: "test", boardFolder, log: (line) => log.push(line), ...settings },
+    { port: 0, version: "test", distFolder, log: (line) => log.push(line), ...settings },
   );
   onTestFinished(server.close);
   const url = log[0].address;

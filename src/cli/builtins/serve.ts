@@ -1,4 +1,4 @@
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import type { VouchOptions } from "../../app/app.ts";
 import { isoTime } from "../../core/input/duration.ts";
 import { LIMITS } from "../../core/input/limits.ts";
@@ -45,8 +45,8 @@ export async function serveUntilStopped(
   };
   // A closed standard error is no reason to stop serving.
   process.stderr.on("error", () => {});
-  const boardFolder = join(dirname(self.at(-1) ?? ""), "board");
-  const server = await startServer(options, { ...flags, version, boardFolder, log });
+  const distFolder = dirname(self.at(-1) ?? "");
+  const server = await startServer(options, { ...flags, version, distFolder, log });
   try {
     const { url, ledger } = server;
     const signIn = line.global("--no-link") === undefined ? await server.signInLink() : undefined;

@@ -30,6 +30,9 @@ const sarifValidator = once(() =>
 
 export const validSarif = (text) => sarifValidator()("", JSON.parse(text));
 
+/** Gives the function that holds a value to the part of an OpenAPI 3.1 document at a pointer. */
+export const validatorOf = (document) => validator("ajv/dist/2020", document);
+
 export const gitHubApi = once(() => {
   const description = require("@octokit/openapi/generated/api.github.com.json");
   const at = (pointer) =>
