@@ -71,7 +71,8 @@ const CATALOGUE: { [T in Table]: Listing<T> } = {
     expected: "text" } },
   handoffs: { key: ["id"], columns: {
     id: "int", task_id: "tasks", actor: "actor", body: "json", at: "time", waived: "int", cautions: "int",
-    cautioned_at: "time", dismissed: "json", is_contradicted: "int", landing_asker: "name?", waits_on: "json?" } },
+    cautioned_at: "time", dismissed: "json", is_contradicted: "int", outlasts_archiving: "int",
+    landing_asker: "name?", waits_on: "json?" } },
   diffs: { key: ["id"], columns: {
     id: "int", task_id: "tasks", handoff_id: "handoffs?", actor: "actor", content: "text", files: "json" } },
   reviews: { key: ["id"], columns: {

@@ -257,6 +257,8 @@ export interface Tables {
     cautioned_at: Generated<number>;
     /** JSON: the reasons for review that somebody has dismissed. */
     dismissed: Generated<string>;
+    /** Set where its task was archived by someone who may not dismiss it. */
+    outlasts_archiving: Generated<0 | 1>;
     /** Whether its latest witness contradicts its holder's runs. */
     is_contradicted: Generated<0 | 1>;
     /** Who has asked for it to be landed, until that has been tried. */

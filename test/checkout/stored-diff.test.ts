@@ -279,3 +279,43 @@ test("a task that comes after a failed one says so", async () => {
   await box.vouch("fail", "T-1", "--reason", "No way");
   expect(await box.vouch("show", "T-2")).toMatch(/Waits on a failure\n +It comes after T-1, which has failed\./);
 });
+
+test("a moved file has only the lines that differ, and erasing its old path takes those too", async () => {
+  const text = (last) => `${Array.from({ length: 20 }, (_, line) => `line ${line}\n`).join("")}${last}`;
+  const shop = team({ ...PROJECT, "docs/a.md": text("end"), "docs/b.md": "Moved as it is.\n", "docs/c.md": "Gone.\n" });
+  await shop.dev.add("Move");
+  await shop.one.start("T-1");
+  shop.box.sh("mv docs/b.md docs/y.md && rm docs/a.md docs/c.md");
+  shop.box.write("docs/x.md", text("the end"));
+  shop.box.write("docs/z.md", "New.\n");
+  expect((await shop.one.done("T-1")).handoff.code).toMatchObject({ added: 2, removed: 2 });
+  const stored = async () => (await ask(shop, "handoff_diff")).files;
+  expect(await stored()).toMatchObject([
+    { path: "docs/a.md", moved_to: "docs/x.md", lines: [] },
+    { path: "docs/b.md", moved_to: "docs/y.md", lines: [] },
+    { path: "docs/c.md", removed: 1 },
+    { path: "docs/x.md", moved_from: "docs/a.md", lines: expect.arrayContaining(["-end", "+the end"]) },
+    { path: "docs/y.md", moved_from: "docs/b.md", lines: [] },
+    { path: "docs/z.md", added: 1 },
+  ]);
+  await shop.dev.call("erase", { id: "file:docs/a.md" });
+  expect((await stored())[3].lines).toEqual([]);
+});
+
+test("a task that is done again says which files other tasks changed in its checkout meanwhile", async () => {
+  const shop = team();
+  await handOff(shop, { "docs/plan.md": "One.\n" });
+  shop.pass(1);
+  await handOff(shop, { "docs/plan.md": "One.\nTwo.\n", "docs/other.md": "A\nB\nC\n" });
+  await shop.dev.call("reject_handoff", { task: "T-1", reason: "More" });
+  await shop.one.start("T-1");
+  shop.box.write("docs/own.md", "Three.\n");
+  expect((await shop.one.done("T-1")).handoff.code.added).toBe(3);
+  expect(
+    (await ask(shop, "handoff_diff")).files.map(({ path, shared_with, is_others }) => [path, shared_with, is_others]),
+  ).toEqual([
+    ["docs/other.md", ["T-2"], true],
+    ["docs/own.md", undefined, undefined],
+    ["docs/plan.md", ["T-2"], undefined],
+  ]);
+});

@@ -269,6 +269,7 @@ const AIMS = {
     },
   ],
   ...each("handoff_changes handoff_diff handoff_findings", DONE),
+  changes_beside: [{ ...HELD, machine: "m", worktree: "/w" }],
   store_diff: [{ ...HELD, measured: { commit: "a".repeat(40), files: [] } }],
   erase_file_lines: [{ paths: ["src"], dry_run: false }],
   prerequisite_code: [{ tasks: ["T-3"] }],

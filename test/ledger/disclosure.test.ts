@@ -57,7 +57,7 @@ const OTHERS =
   task_stints proof_plan own_work claimed_work definition_suite pending_notices stop_listening watch_turn export_tasks
   outline_ledger pack_ledger plan_bringing
   kept_commits kept_for_tasks recognise_tasks identify testimony recheck_plan check_history find_handoffs blamed_tasks handoff_changes handoff_diff handoff_findings open_alterations settle_concerns latest_run_on
-  approvals_of_change review_queue queue_place landing_requests
+  changes_beside approvals_of_change review_queue queue_place landing_requests
   landing_plan landing_subject own_footprint unlanded_work worker_handoffs`.split(/\s+/);
 
 /** The sources that a reply gives a field to, or that its notices tell of. */

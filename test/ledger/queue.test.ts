@@ -139,6 +139,18 @@ onBareLedgers("the review queue", (newTeam) => {
     expect(await dev.waiting()).toEqual(["REGRESSED T-2", "FAILING T-1"]);
   });
 
+  test("an entry outlasts its holder's archiving, and not a reviewer's", async () => {
+    const { dev, one, finish } = reviewing(await newTeam());
+    for (const result of [FAILED, {}]) await one.call("archive_task", { task: await finish(result) });
+    expect(await dev.call("catch_up", {})).toMatchObject({
+      items: [{ id: "T-1", next: "vouch archive T-1 --undo" }],
+      queue: { total: 1, sound: 0 },
+    });
+    await dev.call("archive_task", { task: "T-1" });
+    await one.call("archive_task", { task: "T-1" });
+    expect(await dev.waiting()).toEqual([]);
+  });
+
   test("a caution that comes after an approval brings the handoff back", async () => {
     const { dev, one, pass, finish } = reviewing(await newTeam());
     await finish({}, { trail: { remaining: ["The docs"] } });

@@ -73,6 +73,35 @@ inChromium("the review queue on the board", () => {
     expect(await page.getByLabel("Select T-1").isChecked()).toBe(false);
   });
 
+  test("a page says when its handoff has been replaced, and a held key settles one entry", async () => {
+    const { dev, agent, page, handOff } = await boardWithHandoffs(1);
+    await page.visit("/tasks/T-1");
+    const bar = page.region("Decision");
+    await button(bar, "Approve").waitFor();
+    await dev("reject_handoff", { task: "T-1", reason: "Too short." });
+    await sees(page, "Rejected by dev");
+    await handOff("T-1", "Wrote page 1.");
+    await sees(bar, "handed off again");
+    expect(await button(bar, "Approve").count()).toBe(0);
+    await button(bar, "Read it again").click();
+    await button(bar, "Approve").waitFor();
+
+    for (const id of ["T-2", "T-3"])
+      await handOff((await agent("create_task", { title: id, checks: [] })).id, "Did it.");
+    await page.visit("/");
+    await sees(page.region("Handoffs to review"), "T-3");
+    await page.keyboard.press("j");
+    await steady(page);
+    await page.keyboard.down("x");
+    await gone(page.getByLabel("Select T-2"));
+    await steady(page);
+    await page.keyboard.down("x");
+    await page.keyboard.up("x");
+    await page.keyboard.press("s");
+    await button(page, "Dismiss 1").waitFor();
+    expect((await dev("catch_up", {})).items.map(({ id }) => id)).toEqual(["T-3", "T-1"]);
+  });
+
   test.for([
     ["Verify", "Definitions to verify", (name) => ["propose_definition", { body: definition(name) }]],
     ["Admit", "Tasks to admit", (title) => ["create_task", { title, triage: true }]],

@@ -2,9 +2,11 @@ import { VouchError } from "../../core/errors/errors.ts";
 import type { Notice } from "../../core/errors/notices.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import type { FileDiff, StoredFile } from "../../core/measurement/file-diff.ts";
-import type { CodeLocation } from "../../core/measurement/kept-content.ts";
+import type { CodeLocation, FileChange } from "../../core/measurement/kept-content.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { compareFiles } from "./file-diff.ts";
+import { withMoves } from "./moves.ts";
+import { sharingOf } from "./shared-files.ts";
 
 /** Once this many characters of diff have been made, the other files are not compared. */
 const MOST_COMPARED = 8 * LIMITS.diffBytes;
@@ -30,15 +32,17 @@ export function withinBytes(files: readonly StoredFile[], bytes: number): Stored
   return sized.map(({ file, kept }) => ({ ...file, lines: file.lines.slice(0, kept), cut: file.lines.length - kept }));
 }
 
-async function compared(workspace: Workspace, { changes }: CodeLocation): Promise<StoredFile[]> {
-  const files: StoredFile[] = [];
+async function compared(workspace: Workspace, task: string, code: CodeLocation): Promise<StoredFile[]> {
+  const { changes } = code;
+  const files: FileDiff[] = [];
   let length = 0;
   for await (const file of compareFiles(workspace, changes.slice(0, LIMITS.diffFiles))) {
-    files.push(counted(file));
+    files.push(file);
     for (const line of file.lines) length += line.length;
     if (length > MOST_COMPARED) break;
   }
-  return files;
+  const sharing = await sharingOf(workspace, task, code);
+  return withMoves(files, changes).map((file, at) => ({ ...counted(file), ...sharing(changes[at] as FileChange) }));
 }
 
 /**
@@ -53,8 +57,9 @@ export async function bringDiff(
   if (located.changes_total === 0) return { code: { ...located, added: 0, removed: 0 }, notices: [] };
   let code = located;
   try {
-    const files = await compared(workspace, code);
-    const total = (side: "added" | "removed") => files.reduce((sum, file) => sum + file[side], 0);
+    const files = await compared(workspace, task, code);
+    const total = (side: "added" | "removed") =>
+      files.reduce((sum, file) => sum + (file.is_others ? 0 : file[side]), 0);
     if (files.length === code.changes_total) code = { ...code, added: total("added"), removed: total("removed") };
     const measured = { commit: code.commit, files: withinBytes(files, LIMITS.diffBytes) };
     await workspace.ledger.call("store_diff", { task }, { measured });

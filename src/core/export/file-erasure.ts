@@ -14,7 +14,8 @@ export type TableWithLines = (typeof TABLES_WITH_LINES)[number];
 
 /** Gives the columns that change in a row. A path also stands for all files under it. */
 export function fileEraser(paths: readonly string[]) {
-  const isErased = ({ path }: { path: string }) => paths.some((erased) => isUnder(erased, path));
+  const isErased = ({ path, moved_from = path }: { path: string; moved_from?: string | undefined }) =>
+    paths.some((erased) => isUnder(erased, path) || isUnder(erased, moved_from));
   const quoting: Remark[] = [];
   const holdsLines = (file: StoredFile) => isErased(file) && file.lines.length > 0;
   const quotesLine = (remark: Remark) => isErased(remark) && remark.text !== null;

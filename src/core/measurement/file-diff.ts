@@ -24,6 +24,13 @@ const storedFileSchema = z.object({
   removed: count,
   /** How many of its last `lines` were left out for their size. */
   cut: count,
+  /** A moved file is listed under both paths. Its new one has the lines that differ. */
+  moved_from: z.optional(anyText),
+  moved_to: z.optional(anyText),
+  /** The tasks that changed it too, in the same checkout and since this task's start. */
+  shared_with: z.optional(texts),
+  /** Set where those tasks made all of its change. */
+  is_others: z.optional(z.literal(true)),
 });
 
 export type StoredFile = z.output<typeof storedFileSchema>;

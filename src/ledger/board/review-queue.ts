@@ -15,6 +15,7 @@ import { firstInQueue, queueReasonsOf } from "../queue/queue.ts";
 import { describeQueued, isSettledByApproval, type QueueItem } from "../queue/queue-item.ts";
 import { latestHandoff } from "../tasks/handoff-record.ts";
 import { isRegressed, loadTask } from "../tasks/tasks.ts";
+import type { ChangedSource } from "../work/checks/changed-sources.ts";
 
 /** What can take a task out of the queue, beside a rejection. */
 export interface Settlers {
@@ -29,6 +30,8 @@ export interface QueueRow extends QueueItem, Settlers {
   /** Those that have not passed. */
   requirements: Requirement[];
   caution_list: Caution[];
+  changed_sources: ChangedSource[];
+  archived: boolean;
   is_landed: boolean;
 }
 
@@ -46,7 +49,7 @@ export const reviewQueue = defineOperation({
     const items = [];
     for (const entry of await firstInQueue(context, { code, limit })) {
       const task = await loadTask(context, entry.id);
-      const { item, handoff, judgement } = await describeQueued(context, task, entry.code);
+      const { item, handoff, judgement, changed_sources } = await describeQueued(context, task, entry.code);
       const isCurrent = judgement.judged.from === "handoff";
       items.push({
         ...item,
@@ -54,8 +57,14 @@ export const reviewQueue = defineOperation({
         what: handoff.what,
         requirements: isCurrent ? judgement.requirements.filter(({ state }) => state !== "passed") : [],
         caution_list: isCurrent ? judgement.cautions : [],
+        changed_sources,
+        archived: task.archived_at !== null,
         is_landed: task.landings !== null,
-        is_approvable: isCurrent && entry.code !== "REGRESSED" && isSettledByApproval(handoff, judgement),
+        is_approvable:
+          isCurrent &&
+          task.archived_at === null &&
+          entry.code !== "REGRESSED" &&
+          isSettledByApproval(handoff, judgement),
         is_dismissable: isDismissable(entry.code),
       });
     }

@@ -6,5 +6,6 @@ export const httpOperations = {
 };
 
 export const internalOperations = {
+  changes_beside: async () => (await import("./changes-beside.ts")).changesBeside,
   store_diff: async () => (await import("./stored-diff.ts")).storeDiff,
 };

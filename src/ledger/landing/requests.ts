@@ -6,8 +6,8 @@ import { line, name, taskId } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { taskRef } from "../../core/input/refs.ts";
 import { visibleTasks } from "../access/visibility.ts";
-import { isWritable, requireWritable } from "../access/write-access.ts";
-import { type Context, defineOperation } from "../context/context.ts";
+import { isWritable } from "../access/write-access.ts";
+import { defineOperation } from "../context/context.ts";
 import { recordEvent } from "../events/events.ts";
 import { closing } from "../notifications/items.ts";
 import { ask, notify } from "../notifications/notifications.ts";
@@ -15,14 +15,10 @@ import { judge } from "../proof/judge.ts";
 import { isLanded, LATEST_HANDOFF } from "../queue/conditions.ts";
 import { ifKey, requireKey } from "../review/review-key.ts";
 import { viewTask } from "../task-views/task-view.ts";
+import { markHandoff } from "../tasks/handoff-marks.ts";
 import { latestHandoff } from "../tasks/handoff-record.ts";
-import { loadTask, type Task } from "../tasks/tasks.ts";
+import { loadTask } from "../tasks/tasks.ts";
 import { requireLandable } from "./landing-plan.ts";
-
-async function saveAsker({ db }: Context, task: Task, landing_asker: string | null): Promise<void> {
-  const latest = db.selectFrom("tasks").select(LATEST_HANDOFF.as("id")).where("tasks.id", "=", task.id);
-  await db.updateTable("handoffs").set({ landing_asker }).where("id", "=", latest).execute();
-}
 
 export const requestLanding = defineOperation({
   summary: "Ask for a verified task to be landed, by its holder or by a `vouch land` that watches",
@@ -38,7 +34,7 @@ export const requestLanding = defineOperation({
     }
     if (handoff.landing_asked_by === null) {
       const { name } = context.caller;
-      await saveAsker(context, task, name);
+      await markHandoff(context, task, { landing_asker: name });
       const event = await recordEvent(context, task.id, { type: "landing_asked" });
       const message = `${name} asks for ${task.ref} to be landed.`;
       const asked = { to: [handoff.by], code: "LANDING_ASKED", message, closer: `vouch land ${task.ref}` } as const;
@@ -77,9 +73,8 @@ export const closeLandingRequest = defineOperation({
   input: () => z.strictObject({ task: name(), reason: line() }),
   async handler(context, { reason, ...input }) {
     const task = await loadTask(context, input.task);
-    requireWritable(context, task.space);
     const asker = (await latestHandoff(context, task))?.landing_asked_by;
-    await saveAsker(context, task, null);
+    await markHandoff(context, task, { landing_asker: null });
     if (!asker || task.landings || task.status !== "done") return {};
     const event = await recordEvent(context, task.id, { type: "not_landed", reason });
     await closing(context.db, context.now).where("task_id", "=", task.id).where("code", "=", "LANDING_ASKED").execute();

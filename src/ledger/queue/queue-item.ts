@@ -7,12 +7,15 @@ import type { Size } from "../../core/verdict/change-size.ts";
 import { QUEUE_WORDS, type QueueCode } from "../../core/verdict/queue-codes.ts";
 import { awaitsOthers, isUnmet, type Requirement, type RequirementState } from "../../core/verdict/verdict.ts";
 import { clip, joined, someOf } from "../../util/text/text.ts";
+import { disclose } from "../access/label.ts";
 import type { Context } from "../context/context.ts";
 import type { Item } from "../notifications/items.ts";
 import { type Judgement, judge, reviewKeyOf } from "../proof/judge.ts";
+import { changedSourcesOf } from "../read/read-task.ts";
 import { type Handoff, latestHandoff } from "../tasks/handoff-record.ts";
 import { isBriefWithheld } from "../tasks/policies.ts";
 import type { Task } from "../tasks/tasks.ts";
+import type { ChangedSource } from "../work/checks/changed-sources.ts";
 
 export interface QueueItem extends Item {
   code: QueueCode;
@@ -32,6 +35,7 @@ export interface Described {
   item: QueueItem;
   handoff: Handoff;
   judgement: Judgement;
+  changed_sources: ChangedSource[];
 }
 
 const PART_LENGTH = 160;
@@ -65,7 +69,10 @@ function reasonFor(
     case "UNVERIFIED":
       return inStates(requirements, "stale", "missing", "unavailable") || "it has no checks or criteria";
     case "WAIVED":
-      return `its proof was waived by ${waiver?.by}: ${waiver?.reason}`;
+      return joined(
+        [`its proof was waived by ${waiver?.by}: ${waiver?.reason}`, inStates(requirements, "needs-review")],
+        "; ",
+      );
     case "REVIEW":
       return inStates(requirements, "needs-review") || "it waits for an approval";
     case "LANDING_REFUSED":
@@ -79,7 +86,8 @@ function reasonFor(
 export const isSettledByApproval = ({ waiver }: Handoff, { requirements }: Judgement): boolean =>
   waiver !== null || !requirements.some((requirement) => isUnmet(requirement) || awaitsOthers(requirement));
 
-function stepFor(code: QueueCode, { ref, status }: Task, { requirements }: Judgement): string {
+function stepFor(code: QueueCode, { ref, status, archived_at }: Task, { requirements }: Judgement): string {
+  if (archived_at !== null) return `vouch archive ${ref} --undo`;
   const reject = `vouch reject ${ref} --reason "…"`;
   if (!isHandedOff(status)) return status === "failed" ? `vouch retry ${ref}` : `vouch ack ${ref}`;
   if (code === "DISAGREEMENT" || code === "REGRESSED" || code === "FAILING") return reject;
@@ -91,9 +99,12 @@ function stepFor(code: QueueCode, { ref, status }: Task, { requirements }: Judge
 
 export async function describeQueued(context: Context, task: Task, code: QueueCode): Promise<Described> {
   const [handoff, judgement] = [(await latestHandoff(context, task)) as Handoff, await judge(context, task, undefined)];
+  const changed_sources = await changedSourcesOf(context, task, handoff);
+  disclose(context, ...changed_sources.map(({ id }) => id));
+  const sources = changed_sources.length > 0 && `a source has changed: ${someOf(changed_sources.map(({ id }) => id))}`;
   const reason = (await isBriefWithheld(context, task))
     ? "start it to see why"
-    : clip(reasonFor(code, task, handoff, judgement), 2 * PART_LENGTH + 20);
+    : joined([clip(reasonFor(code, task, handoff, judgement), 2 * PART_LENGTH + 20), sources], "; ");
   const { code: kept } = handoff;
   const item: QueueItem = {
     id: task.ref,
@@ -110,7 +121,7 @@ export async function describeQueued(context: Context, task: Task, code: QueueCo
     cautions: handoff.cautions.length,
     review_key: await reviewKeyOf(judgement),
   };
-  return { item, handoff, judgement };
+  return { item, handoff, judgement, changed_sources };
 }
 
 export const isQueueItem = (item: Item): item is QueueItem => "review_key" in item;

@@ -47,7 +47,7 @@ const withLatestHandoff = (context: Context) =>
     .crossJoin("handoffs as latest")
     .whereRef("latest.task_id", "=", "tasks.id")
     .where("latest.id", "=", LATEST_HANDOFF)
-    .where("tasks.archived_at", "is", null);
+    .where((row) => row.or([row("tasks.archived_at", "is", null), row("latest.outlasts_archiving", "=", 1)]));
 
 /** Without a space, it covers those that the caller is in, and elsewhere the tasks that they answer for. */
 async function inScope(context: Context, space: string | undefined) {
@@ -67,7 +67,7 @@ export interface QueueCounts {
 
 export async function countQueue(context: Context, space?: string): Promise<QueueCounts> {
   const rank = sql<number | null>`coalesce(${RANK},
-    case when tasks.status = 'done' and tasks.verdict = 'verified' then -1 end)`;
+    case when tasks.status = 'done' and tasks.verdict = 'verified' and tasks.archived_at is null then -1 end)`;
   const rows = await (await inScope(context, space))
     .select([rank.as("place"), sql<number>`count(*)`.as("count")])
     .groupBy(sql`1`)

@@ -42,7 +42,11 @@ async function failedPrerequisites(context: Context, task: Task): Promise<TaskSt
 }
 
 /** Most tasks have no work, so that code loads on use. */
-async function changedSourcesOf(context: Context, task: Task, { handoff }: TaskView): Promise<ChangedSource[]> {
+export async function changedSourcesOf(
+  context: Context,
+  task: Task,
+  handoff: TaskView["handoff"],
+): Promise<ChangedSource[]> {
   if (!task.has_work || !handoff || !isHandedOff(task.status)) return [];
   return (await import("../work/checks/changed-sources.ts")).changedSources(context, task, Date.parse(handoff.at));
 }
@@ -85,7 +89,7 @@ export async function readTask(
     origin: await originOf(context, task.id),
     review_key: isDecidable(task, judgement) ? await reviewKeyOf(judgement) : null,
     sources,
-    changed_sources: await changedSourcesOf(context, task, view),
+    changed_sources: await changedSourcesOf(context, task, view.handoff),
     failed_prerequisites,
     story: entries,
     story_total: total,

@@ -1,7 +1,10 @@
 // What the review queue keeps on a handoff: how many cautions it has, and which reasons for review are dismissed.
 
+import type { Updateable } from "kysely";
 import type { QueueCode } from "../../core/verdict/queue-codes.ts";
+import type { Tables } from "../../store/store.ts";
 import { unique } from "../../util/text/text.ts";
+import { requireWritable } from "../access/write-access.ts";
 import type { Context } from "../context/context.ts";
 import { latestHandoff } from "./handoff-record.ts";
 import type { Task } from "./tasks.ts";
@@ -29,4 +32,16 @@ export async function changingCautions(context: Context, task: Task, change: () 
   const counted = { cautions: handoff.cautions.length, ...(hasNew && { cautioned_at: context.now }) };
   await context.db.updateTable("handoffs").set(counted).where("id", "=", handoff.id).execute();
   if (hasNew) await undismiss(context, handoff.id, "CAUTIONS");
+}
+
+/** Sets columns of the task's latest handoff, if it has one. */
+export async function markHandoff(context: Context, task: Task, marks: Updateable<Tables["handoffs"]>): Promise<void> {
+  requireWritable(context, task.space);
+  const latest = context.db
+    .selectFrom("handoffs")
+    .select("id")
+    .where("task_id", "=", task.id)
+    .orderBy("id", "desc")
+    .limit(1);
+  await context.db.updateTable("handoffs").set(marks).where("id", "=", latest).execute();
 }

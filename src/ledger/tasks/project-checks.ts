@@ -64,3 +64,22 @@ export function noteLeftOut(context: Context, space: string, names: readonly str
   if (left.length > 0 && commandChecks(names).some((name) => !declared.includes(name)))
     context.tell("UNDECLARED_CHECK", `The task takes only the checks that you named, and not ${someOf(left)}.`);
 }
+
+/** Without a checkout, a name that takes the place of a declared check in one edit is taken for a slip. */
+export function requireNoSwap(
+  context: Context,
+  space: string,
+  added: readonly string[],
+  dropped: readonly string[],
+): void {
+  const declared = knownChecks(context.settings, space) ?? [];
+  const [unknown] = commandChecks(added).filter((name) => !declared.includes(name));
+  const lost = dropped.filter((name) => declared.includes(name) && !added.includes(name));
+  if (unknown === undefined || lost.length === 0) return;
+  throw new VouchError(
+    "invalid_input",
+    `The project has no check ${quoted(unknown)}, which would take the place of ${someOf(lost)}.`,
+    "Correct the name. If you mean it, add the one check first, and drop the other afterwards.",
+    { details: { hint_is_general: true } },
+  );
+}

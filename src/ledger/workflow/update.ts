@@ -29,7 +29,7 @@ import { contractName, saveContracts } from "../tasks/contract-items.ts";
 import { addDependency, dropDependency, requireParent } from "../tasks/dependencies.ts";
 import { checksIn, withPins } from "../tasks/pinned-checks.ts";
 import { isBriefWithheld, requireMayHold } from "../tasks/policies.ts";
-import { examineCheckNames, learnChecks } from "../tasks/project-checks.ts";
+import { examineCheckNames, learnChecks, requireNoSwap } from "../tasks/project-checks.ts";
 import { requireMayDropRequirements, requireMayManage } from "../tasks/task-permissions.ts";
 import { loadTask, requireStatus, type Task, type TaskChanges } from "../tasks/tasks.ts";
 import { definitionFromParent, redefine, requireKeptFromOutsiders } from "./redefine.ts";
@@ -262,6 +262,7 @@ async function requirementChanges(
   const editsChecks = Boolean(edit.checks || edit.drop_checks);
   const checks = editsChecks ? revised(task, "check", current ?? [], edit.checks, edit.drop_checks) : task.checks;
   examineCheckNames(context, task.space, edit.checks ?? [], project);
+  if (!project) requireNoSwap(context, task.space, edit.checks ?? [], edit.drop_checks ?? []);
   const pins = withPins(task, checks, project);
   const regression = (edit.regression ?? task.regression) ? 1 : 0;
   const mutation = (edit.mutation ?? task.mutation) ? 1 : 0;

@@ -40,14 +40,17 @@ export function annotationsOf(findings: HandoffFindings | undefined, review: Rev
       sort: "remark" as const,
       by: review?.by ?? null,
     })),
-    ...concerns.map((concern) => ({
-      ...concern,
-      ...lineOf(concern),
-      sort: "concern" as const,
-      message: messageOfConcern(concern),
-      by: concern.approved_by,
-      concern,
-    })),
+    // A criterion is about the whole task, and the proof lists it.
+    ...concerns
+      .filter(({ kind }) => kind !== "criterion")
+      .map((concern) => ({
+        ...concern,
+        ...lineOf(concern),
+        sort: "concern" as const,
+        message: messageOfConcern(concern),
+        by: concern.approved_by,
+        concern,
+      })),
     ...cautions.map((caution) => ({ ...caution, sort: "caution" as const, side: "new" as const })),
   ];
   return all.map((annotation, place) => ({ ...annotation, key: `annotation-${place}` }));

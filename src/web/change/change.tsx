@@ -113,8 +113,10 @@ export function ChangeSection({ task, handoff, mayWrite }: Props) {
   );
   if (!code?.changes_total && listed.length + failures.length === 0) return null;
 
-  const isOpen = ({ path, change }: StoredFile) =>
-    toggled.get(path) ?? (change !== "removed" || annotationsOn(path).length > 0);
+  const isOpen = ({ path, change, is_others }: StoredFile) =>
+    toggled.get(path) ?? (!is_others && (change !== "removed" || annotationsOn(path).length > 0));
+  // A moved file is shown under its new path, unless something was found under the old.
+  const shown = files.filter(({ path, moved_to }) => moved_to === undefined || annotationsOn(path).length > 0);
   const isAnyOpen = files.some(isOpen);
   const toggle = (path: string, to: boolean) => setToggled((earlier) => new Map(earlier).set(path, to));
   function goTo({ path, key }: Annotation): void {
@@ -159,7 +161,7 @@ export function ChangeSection({ task, handoff, mayWrite }: Props) {
         <QueryResult query={diff}>
           {(stored) => (
             <>
-              {files.map((file) => (
+              {shown.map((file) => (
                 <FileView
                   key={file.path}
                   {...{ task: id, file, target, drawsAll }}

@@ -1,6 +1,7 @@
 import { useMemo, useRef } from "preact/hooks";
+import { ERASED_FILE } from "../../core/export/file-erasure.ts";
 import type { StoredFile } from "../../core/measurement/file-diff.ts";
-import { plural } from "../../util/text/text.ts";
+import { plural, someOf } from "../../util/text/text.ts";
 import { Badge, capitalised } from "../ui/badges.tsx";
 import { revealInvisible } from "../ui/code-block.tsx";
 import { SORTS } from "./annotations.tsx";
@@ -17,7 +18,7 @@ export function LineCounts({ added, removed }: { added: number; removed: number 
 export const pathText = (path: string): string =>
   revealInvisible(path).replace(/[\t\n\r]/g, (space) => JSON.stringify(space).slice(1, -1));
 
-function Lacking({ file: { reason, cut, lines }, task }: { file: StoredFile; task: string }) {
+function Lacking({ file: { reason, cut, lines, moved_from }, task }: { file: StoredFile; task: string }) {
   if (cut > 0)
     return (
       <p class="lacking">
@@ -26,7 +27,17 @@ function Lacking({ file: { reason, cut, lines }, task }: { file: StoredFile; tas
       </p>
     );
   if (lines.length > 0) return null;
+  if (moved_from !== undefined && reason !== ERASED_FILE) return <p class="lacking muted">It has only moved.</p>;
   return <p class="lacking muted">{reason ? `Not shown: ${reason}.` : "It is empty."}</p>;
+}
+
+function tagsOf({ change, moved_from, moved_to, shared_with, is_others }: StoredFile): string[] {
+  const moved =
+    moved_from === undefined ? moved_to && `Moved to ${pathText(moved_to)}` : `Moved from ${pathText(moved_from)}`;
+  return [
+    moved ?? (change !== "changed" && capitalised(change)),
+    shared_with && `${is_others ? "All from" : "Also changed by"} ${someOf(shared_with)}`,
+  ].filter((tag) => typeof tag === "string");
 }
 
 interface Props extends FileProps {
@@ -77,7 +88,11 @@ export function FileView({ task, isOpen, onToggle, ...body }: Props) {
                   Mode {file.modes.before} → {file.modes.after}
                 </span>
               )}
-              {file.change !== "changed" && <span class="tag">{capitalised(file.change)}</span>}
+              {tagsOf(file).map((tag) => (
+                <span key={tag} class="tag">
+                  {tag}
+                </span>
+              ))}
               {file.added + file.removed > 0 && <LineCounts {...file} />}
             </span>
           </button>

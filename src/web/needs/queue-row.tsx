@@ -27,7 +27,8 @@ function Actions({ row }: { row: QueueRow }) {
           Dismiss
         </CallButton>
       )}
-      {isHandedOff(row.status) && (
+      {row.archived && <CallButton call={callOf("archive_task", { task: id, undo: true })}>Restore</CallButton>}
+      {isHandedOff(row.status) && !row.archived && (
         <MoveButton
           task={row}
           move={(code === "REGRESSED" ? reopening : rejection)(id)}
@@ -40,6 +41,23 @@ function Actions({ row }: { row: QueueRow }) {
   );
 }
 
+/** All that speaks for a look at the handoff. */
+export function Findings({ row }: { row: QueueRow }) {
+  const { what, reason, requirements, caution_list, changed_sources } = row;
+  return (
+    <>
+      <p class="handoff-words muted">{what}</p>
+      {!isToldBelow(row) && (
+        <p class="why">
+          <LinkedText text={reason} />
+        </p>
+      )}
+      {requirements.length > 0 && <RequirementList requirements={requirements} isBrief />}
+      <CautionList cautions={caution_list} changed_sources={changed_sources} />
+    </>
+  );
+}
+
 interface QueueNeedProps {
   row: QueueRow;
   isSelected: boolean;
@@ -47,7 +65,7 @@ interface QueueNeedProps {
 }
 
 export function QueueNeed({ row, isSelected, onToggle }: QueueNeedProps) {
-  const { id, title, space, at, code, by, size, what, reason, requirements, caution_list, is_landed } = row;
+  const { id, title, space, at, code, by, size, is_landed, archived } = row;
   const selector = useMayWrite(space) && (
     <input type="checkbox" aria-label={`Select ${id}`} data-key="s" checked={isSelected} onChange={onToggle} />
   );
@@ -56,19 +74,13 @@ export function QueueNeed({ row, isSelected, onToggle }: QueueNeedProps) {
       <Badge {...QUEUE_APPEARANCES[code]} />
       <Actor name={by} />
       {size && <span class="size">{describeSize(size)}</span>}
+      {archived && <span class="tag">Archived</span>}
       {is_landed && <span class="tag">Landed</span>}
     </>
   );
   return (
     <Need {...{ id, title, space, at, about }} lead={selector} version={row.review_key} actions={<Actions row={row} />}>
-      <p class="handoff-words muted">{what}</p>
-      {!isToldBelow(row) && (
-        <p class="why">
-          <LinkedText text={reason} />
-        </p>
-      )}
-      {requirements.length > 0 && <RequirementList requirements={requirements} isBrief />}
-      <CautionList cautions={caution_list} />
+      <Findings row={row} />
     </Need>
   );
 }

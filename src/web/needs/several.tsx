@@ -1,5 +1,6 @@
 // Settles several entries of the review queue at once, each as it was when it was selected.
 
+import { describeSize } from "../../core/verdict/change-size.ts";
 import type { QueueRow } from "../../ledger/board/review-queue.ts";
 import { plural, someOf } from "../../util/text/text.ts";
 import { callOf } from "../data/data-api.ts";
@@ -8,7 +9,7 @@ import { perform, useAction } from "../data/use-action.ts";
 import { Badge, QUEUE_APPEARANCES } from "../ui/badges.tsx";
 import { closeDialog, Dialog, openDialog } from "../ui/dialog.tsx";
 import { Form, Submit } from "../ui/form.tsx";
-import { dismissal } from "./queue-row.tsx";
+import { dismissal, Findings } from "./queue-row.tsx";
 
 async function approveAll(rows: readonly QueueRow[]): Promise<void> {
   const if_keys = Object.fromEntries(rows.map(({ id, review_key }) => [id, review_key]));
@@ -43,12 +44,13 @@ function SeveralDialog({ verb, rows }: SeveralProps) {
       <Form onSubmit={() => action.run(submit)}>
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, which the keyboard must be able to do */}
         <ul class="decided stack" aria-label="What you decide on" tabIndex={0}>
-          {rows.map(({ id, title, code, reason }) => (
-            <li key={id}>
+          {rows.map((row) => (
+            <li key={row.id} class="stack tight">
               <p class="row">
-                <span class="id">{id}</span> <strong>{title}</strong> <Badge {...QUEUE_APPEARANCES[code]} />
+                <span class="id">{row.id}</span> <strong>{row.title}</strong> <Badge {...QUEUE_APPEARANCES[row.code]} />
+                {row.size && <span class="muted">{describeSize(row.size)}</span>}
               </p>
-              <p class="why muted">{reason}</p>
+              <Findings row={row} />
             </li>
           ))}
         </ul>

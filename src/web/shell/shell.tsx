@@ -47,6 +47,11 @@ function Frame({ all }: { all: SpaceView[] }) {
   const main = useRef<HTMLElement>(null);
   useShortcuts(spaces);
 
+  // It is what scrolls, so the keyboard needs it to have the focus.
+  useLayoutEffect(() => {
+    if (document.activeElement === document.body) main.current?.focus();
+  }, []);
+
   // A new page resets both the scroll position and the keyboard focus.
   useLayoutEffect(
     () => () => {

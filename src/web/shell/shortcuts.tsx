@@ -92,7 +92,8 @@ export function useShortcuts({ current, param }: Spaces): void {
       prefix = !act && !isTaken(event) && event.key === "g" ? "g " : "";
       if (!act) return;
       event.preventDefault();
-      act();
+      // A key that is held down may move on, but must not settle one item after another.
+      if (!event.repeat || "jkhl".includes(event.key)) act();
     }
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);

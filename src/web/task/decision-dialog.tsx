@@ -4,6 +4,7 @@ import { describeCaution } from "../../core/verdict/caution.ts";
 import { describeSize } from "../../core/verdict/change-size.ts";
 import type { TaskStory } from "../../ledger/read/read-task.ts";
 import { plural } from "../../util/text/text.ts";
+import { changedSourceText } from "../../wording/task-warnings.ts";
 import { DraftRemarks, useRemarks } from "../change/remarks.tsx";
 import { perform, useAction } from "../data/use-action.ts";
 import { useDraft } from "../data/use-draft.ts";
@@ -19,11 +20,13 @@ import { Forecast, useRehearsal } from "./rehearsal.tsx";
 import { RequirementList } from "./requirements.tsx";
 import type { Movable, StatusMove } from "./status-moves.ts";
 
-export function CautionList({ cautions }: Pick<TaskStory, "cautions">) {
-  if (cautions.length === 0) return null;
+/** Lists the reasons to look at a handoff that are no requirement: sources that have changed, and cautions. */
+export function CautionList({ cautions, changed_sources }: Pick<TaskStory, "cautions" | "changed_sources">) {
+  const texts = [...changed_sources.map(changedSourceText), ...cautions.map(describeCaution)];
+  if (texts.length === 0) return null;
   return (
     <ul class="caution-list">
-      {cautions.map(describeCaution).map((text) => (
+      {texts.map((text) => (
         <li key={text}>
           <Icon name="unverified" class="tone-warn" /> <span>{text}</span>
         </li>
@@ -32,7 +35,7 @@ export function CautionList({ cautions }: Pick<TaskStory, "cautions">) {
   );
 }
 
-function Subject({ handoff, judged, requirements, cautions }: TaskStory) {
+function Subject({ handoff, judged, requirements, cautions, changed_sources }: TaskStory) {
   const current = judged.from === "handoff" ? handoff : null;
   const { changes_total: files = 0, added = null, removed = null } = current?.code ?? {};
   const open = requirements.filter(({ state }) => state !== "passed");
@@ -54,7 +57,7 @@ function Subject({ handoff, judged, requirements, cautions }: TaskStory) {
         </p>
       )}
       {open.length > 0 && <RequirementList requirements={open} isBrief />}
-      <CautionList cautions={cautions} />
+      <CautionList {...{ cautions, changed_sources }} />
     </section>
   );
 }

@@ -1,8 +1,10 @@
 // A reviewer's controls on a task's page: the way through the queue, and what settles this task.
 
+import { useState } from "preact/hooks";
 import { isHandedOff } from "../../core/task/task.ts";
 import type { QueuePlace } from "../../ledger/board/review-queue.ts";
 import type { TaskStory } from "../../ledger/read/read-task.ts";
+import { RemarkList, useRemarks } from "../change/remarks.tsx";
 import { callOf } from "../data/data-api.ts";
 import { useMayWrite } from "../data/login.ts";
 import { useQuery } from "../data/use-query.ts";
@@ -93,23 +95,67 @@ function Settle({ task, queue }: { task: TaskStory; queue: QueuePlace }) {
   );
 }
 
-function Bar({ task, queue }: { task: TaskStory; queue: QueuePlace }) {
+/** The page follows the ledger, so it remembers what its reader has been shown. */
+export interface Seen {
+  handoff: number | undefined;
+  review_key: string | null;
+  /** Takes what the page has now as seen. */
+  renew(): void;
+}
+
+export function useSeen({ handoff, review_key }: TaskStory): Seen {
+  const now = { handoff: handoff?.id, review_key };
+  const [first, setFirst] = useState(now);
+  if (first.review_key === null && review_key !== null) setFirst(now);
+  return { ...(first.review_key === null ? now : first), renew: () => setFirst(now) };
+}
+
+function Changed({ task, seen }: { task: TaskStory; seen: Seen }) {
+  const isNew = task.handoff?.id !== seen.handoff;
+  const { drafts } = useRemarks(task.id, isNew ? seen.handoff : undefined);
+  function readAgain(): void {
+    seen.renew();
+    document.querySelector("main")?.focus();
+    document.querySelector("main")?.scrollTo(0, 0);
+  }
+  return (
+    <div class="callout tone-warn changed" role="alert">
+      <div class="grow stack tight">
+        <p>
+          <strong>{isNew ? "It has been handed off again" : "What it puts up for review has changed"}</strong> since you
+          opened it.
+          {drafts.length > 0 && " Your remarks on the earlier handoff were not sent:"}
+        </p>
+        <RemarkList remarks={drafts} />
+      </div>
+      <button type="button" class="button" onClick={readAgain}>
+        Read it again
+      </button>
+    </div>
+  );
+}
+
+function Bar({ task, queue, seen }: { task: TaskStory; queue: QueuePlace; seen: Seen }) {
   const mayWrite = useMayWrite(task.space) && !task.archived;
+  // A change that leaves nothing to decide, such as the reader's own approval, needs no second look.
+  const isOpen = queue.reasons.length > 0 || task.verdict === "needs-review" || task.handoff?.id !== seen.handoff;
+  const hasChanged = task.review_key !== seen.review_key && isOpen;
   return (
     <section class="decision-bar" aria-label="Decision" ref={useSteady()}>
       <Place {...queue} />
-      <div class="row end" data-decides={`${task.id} ${task.review_key}`}>
-        {mayWrite && <Settle task={task} queue={queue} />}
+      <div class="row end" data-decides={`${task.id} ${task.review_key} ${hasChanged}`}>
+        {mayWrite && !hasChanged && <Settle task={task} queue={queue} />}
       </div>
+      {hasChanged && <Changed task={task} seen={seen} />}
     </section>
   );
 }
 
-function Decidable({ task }: { task: TaskStory }) {
+function Decidable({ task, seen }: { task: TaskStory; seen: Seen }) {
   const { data } = useQuery("queue_place", { task: task.id }, ({ type }) => !UNRANKED.includes(type));
-  return data ? <Bar task={task} queue={data} /> : <div class="decision-bar" />;
+  return data ? <Bar task={task} queue={data} seen={seen} /> : <div class="decision-bar" />;
 }
 
-export function Decision({ task }: { task: TaskStory }) {
-  return task.review_key === null ? null : <Decidable task={task} />;
+export function Decision({ task, seen }: { task: TaskStory; seen: Seen }) {
+  return task.review_key === null ? null : <Decidable task={task} seen={seen} />;
 }

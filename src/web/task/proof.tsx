@@ -74,7 +74,7 @@ export function Proof({ task }: { task: TaskStory }) {
       {requirements.length > 0 && <RequirementList requirements={requirements} />}
       {judged.from !== "handoff" && task.cautions.length > 0 && (
         <div class="basis">
-          <CautionList cautions={task.cautions} />
+          <CautionList cautions={task.cautions} changed_sources={[]} />
         </div>
       )}
       <p class="basis muted">

@@ -3,6 +3,7 @@ import { formatDuration } from "../../core/input/duration.ts";
 import type { Concern } from "../../core/verdict/concern.ts";
 import { describeTests } from "../../core/verdict/run-result.ts";
 import type { Requirement } from "../../core/verdict/verdict.ts";
+import { someOf } from "../../util/text/text.ts";
 import { FailingTests } from "../change/failing-tests.tsx";
 import { FIXED, useShown } from "../data/use-query.ts";
 import { RunLogView } from "../entry/run-page.tsx";
@@ -21,7 +22,7 @@ export function RequirementList({ requirements, isBrief }: { requirements: Requi
     <ul class={isBrief ? "requirements brief" : "requirements"}>
       {requirements.map((requirement) => (
         <li key={requirement.name}>
-          <Summary {...requirement} />
+          <Summary {...requirement} namesFailures={isBrief} />
           <div class="evidence stack">
             <Concerns concerns={requirement.concerns} first={isBrief ? requirement.concerns.length : FIRST_CONCERNS} />
             {!isBrief && <Evidence {...requirement} />}
@@ -32,7 +33,16 @@ export function RequirementList({ requirements, isBrief }: { requirements: Requi
   );
 }
 
-function Summary({ name, state, reason, run, concerns }: Requirement) {
+function Summary({
+  name,
+  state,
+  reason,
+  run,
+  concerns,
+  namesFailures,
+}: Requirement & { namesFailures: boolean | undefined }) {
+  const failures = namesFailures && state === "failed" ? (run?.tests?.failures ?? []) : [];
+  const unnamed = failures.filter((test) => !reason?.includes(test));
   const appearance = STATE_APPEARANCES[state];
   const counts = run?.passed && run.tests && state !== "stale" ? describeTests(run.tests) : null;
   // A concern that has lines shows its message above them, so it is not repeated here.
@@ -42,7 +52,7 @@ function Summary({ name, state, reason, run, concerns }: Requirement) {
       <StatusIcon {...appearance} />
       <strong>{name}</strong>
       <span class="reason">
-        <LinkedText text={[counts, !isShownBelow && reason].filter(Boolean).join("; ")} />
+        <LinkedText text={[counts, !isShownBelow && reason, someOf(unnamed)].filter(Boolean).join("; ")} />
       </span>
       <span class={`state tone-${appearance.tone}`}>{appearance.word}</span>
     </div>

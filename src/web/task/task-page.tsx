@@ -16,7 +16,7 @@ import { MarkdownView } from "../ui/markdown-view.tsx";
 import { LinkedText } from "../ui/ref-links.tsx";
 import { DetailPage } from "../ui/ui.tsx";
 import { WorkSections } from "../work/work.tsx";
-import { Decision } from "./decision.tsx";
+import { Decision, useSeen } from "./decision.tsx";
 import { Details } from "./details.tsx";
 import { HandoffSection } from "./handoff.tsx";
 import { Holdups } from "./holdups.tsx";
@@ -60,6 +60,9 @@ function Tools({ task }: { task: TaskStory }) {
 function Task({ task, touches, onWholeStory }: { task: TaskStory; touches: ChangeFilter; onWholeStory(): void }) {
   const mayWrite = useMayWrite(task.space);
   const status = STATUS_APPEARANCES[task.status];
+  const seen = useSeen(task);
+  // A move from the menu must not decide on a handoff that came while the page was open.
+  const asSeen = task.handoff?.id === seen.handoff ? task : { ...task, review_key: seen.review_key };
   const why = task.reason ?? task.not_admitted_because;
   useTitle(`${task.id} ${task.title}`);
   return (
@@ -71,12 +74,12 @@ function Task({ task, touches, onWholeStory }: { task: TaskStory; touches: Chang
             <Badge {...status} />
             {task.archived && <span class="tag">Archived</span>}
           </p>
-          {mayWrite && <Tools task={task} />}
+          {mayWrite && <Tools task={asSeen} />}
         </div>
         <h1>{task.title}</h1>
       </div>
       <div class="task-body">
-        <Decision task={task} />
+        <Decision task={task} seen={seen} />
         {why && (
           <div class={`callout tone-${status.tone}`}>
             <Icon name={status.icon} />

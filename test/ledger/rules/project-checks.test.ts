@@ -68,6 +68,7 @@ onBareLedgers("the project's checks, for a caller without a checkout", (newTeam)
     await dev.add("Fix it");
     for (const attempt of [() => dev.add("More", { checks: ["tets"] }), () => dev.edit("T-1", { checks: ["tets"] })])
       expect((await refused(attempt(), "invalid_input")).hint).toContain('Did you mean "tests"?');
+    await refused(dev.edit("T-1", { checks: ["tset"], drop_checks: ["tests"] }), "invalid_input");
     const edited = await dev.edit("T-1", { checks: ["smoke"] });
     expect([edited.checks, codesOf(edited)]).toEqual([["tests", "smoke"], ["UNDECLARED_CHECK"]]);
     expect((await dev.add("Instead", { checks: ["smoke"] })).notices.at(-1).message).toContain("and not tests");

@@ -21,7 +21,10 @@ const COLOURS: Record<QueueCode, Colour> = {
   CAUTIONS: "cyan",
 };
 
-function entryLines({ id, code, title, by, size, space, reason, cautions, next }: QueueItem, screen: Screen): string[] {
+function entryLines(entry: QueueItem, screen: Screen): string[] {
+  const { id, code, title, by, size, space, reason, cautions, next, review_key } = entry;
+  // Whoever copies the command then approves this handoff, and no later one.
+  const step = next === `vouch approve ${id}` ? `${next} --if-key ${review_key}` : (next ?? "");
   const { paint } = screen;
   const about = joined(
     [
@@ -35,7 +38,7 @@ function entryLines({ id, code, title, by, size, space, reason, cautions, next }
   return [
     `- ${id} ${paint(COLOURS[code], QUEUE_WORDS[code])}: ${shorten(title, 60, screen)} ${paint("dim", `(${about})`)}`,
     `    ${reason}`,
-    `    ${paint("cyan", next ?? "")}`,
+    `    ${paint("cyan", step)}`,
   ];
 }
 
