@@ -38,6 +38,7 @@ const CREATES: Partial<Record<OperationName, CallOrigin["creates"]>> = {
   setup_harness: "in-repository",
   create_task: "in-repository",
   import_tasks: "in-repository",
+  sync_github: "in-repository",
   set_contract: "in-repository",
   propose_definition: "in-repository",
 };

@@ -15,6 +15,7 @@ import { recheckOperations } from "../checkout/recheck/index.ts";
 import { runnerOperations } from "../checkout/runner/index.ts";
 import { sessionOperations } from "../checkout/sessions/index.ts";
 import { setupOperations } from "../checkout/setup/index.ts";
+import { syncOperations } from "../checkout/sync/index.ts";
 import { transferOperations } from "../checkout/transfer/index.ts";
 import { workOperations } from "../checkout/work/index.ts";
 import { workerOperations } from "../worker/index.ts";
@@ -37,6 +38,7 @@ export const localOperations = {
   ...setupOperations,
   ...modelOperations,
   ...importOperations,
+  ...syncOperations,
   ...transferOperations,
   ...attestOperations,
   ...workerOperations,

@@ -67,6 +67,7 @@ const measuredSchemas = (measurement: z.ZodMiniType<Measurement>): MeasuredSchem
   update_task: projectChecksSchema,
   move_to_definition: projectChecksSchema,
   retry_task: projectChecksSchema,
+  merge_issue: projectChecksSchema,
   read: measurement,
   task_status: measurement,
   approve_work: measurement,

@@ -26,6 +26,7 @@ import * as review from "./review/index.ts";
 import * as runner from "./runner/index.ts";
 import * as search from "./search/index.ts";
 import * as spaces from "./spaces/index.ts";
+import * as sync from "./sync/index.ts";
 import * as talk from "./talk/index.ts";
 import * as taskViews from "./task-views/index.ts";
 import * as tokens from "./tokens/index.ts";
@@ -89,6 +90,7 @@ const internalOperations = {
   ...runner.internalOperations,
   ...diff.internalOperations,
   ...erasure.internalOperations,
+  ...sync.internalOperations,
 };
 
 export const ledgerOperations = { ...publicOperations, ...httpOperations, ...internalOperations };

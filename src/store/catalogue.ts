@@ -12,10 +12,10 @@ export type Table = Exclude<keyof Tables, Local>;
 /**
  * A column's kind. A table's name means the id of one of its rows, `actor` an `ActorKey`, and `name` an actor's name.
  */
-export type Kind = "int" | "time" | "real" | Table | "text" | "json" | "actor" | "name";
+export type Kind = "int" | "long" | "time" | "real" | Table | "text" | "json" | "actor" | "name";
 
 type KindOf<Value> = [Value] extends [number]
-  ? "int" | "time" | "real" | Table
+  ? "int" | "long" | "time" | "real" | Table
   : [Value] extends [ActorKey]
     ? "actor"
     : "text" | "json" | "name";
@@ -46,7 +46,12 @@ const CATALOGUE: { [T in Table]: Listing<T> } = {
     baseline: "json?", verdict: "text", report: "json?", rechecks: "json?", regression: "int", mutation: "int",
     landings: "json?", landing_refusal: "json?",
     contract_id: "int?", definition: "text?", terms: "json?", admitted: "int", revision: "int", created_at: "time", updated_at: "time",
-    accepted_at: "time?", started_at: "time?", finished_at: "time?", archived_at: "time?" } },
+    accepted_at: "time?", started_at: "time?", finished_at: "time?", archived_at: "time?", issue: "text?" } },
+  syncs: { key: ["repository"], columns: {
+    repository: "text", address: "text", remote: "text", space: "text", choice: "json", holder: "text?",
+    held_until: "time" } },
+  issue_links: { key: ["task_id"], columns: {
+    task_id: "tasks", repository: "text", number: "int?", key: "text", paused: "text?", state: "json" } },
   origins: { key: ["task_id"], columns: {
     task_id: "tasks", source: "text", key: "text", old_id: "text?", folded_id: "text?" } },
   former_ids: { key: ["ref"], columns: {
@@ -95,6 +100,7 @@ const CATALOGUE: { [T in Table]: Listing<T> } = {
   versions: { key: ["entry_id", "version"], columns: {
     entry_id: "entries", version: "int", author: "actor", at: "time", size: "int", is_text: "int", body: "text",
     bytes: "text?" } },
+  comment_links: { key: ["entry_id"], columns: { entry_id: "entries", comment: "long", here: "text", there: "text" } },
   links: { key: ["entry_id", "role", "target"], columns: {
     entry_id: "entries", role: "text", target: "text", target_id: "entries?" } },
   marks: { key: ["entry_id", "mark", "actor"], columns: {

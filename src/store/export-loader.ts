@@ -18,7 +18,7 @@ function isJson(text: string): boolean {
 function fits(value: unknown, { kind, isNullable, isText }: Column): boolean {
   if (value === null) return isNullable;
   if (kind === "real") return Number.isFinite(value);
-  if (kind === "time") return Number.isSafeInteger(value);
+  if (kind === "time" || kind === "long") return Number.isSafeInteger(value);
   if (!isText) return typeof value === "number" && (value | 0) === value;
   if (typeof value !== "string" || value.includes("\0") || !value.isWellFormed()) return false;
   return kind === "json" ? isJson(value) : kind !== "actor" || /^(person|agent):/.test(value);

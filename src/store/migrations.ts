@@ -249,6 +249,16 @@ export const MIGRATIONS: readonly Migration[] = [
       actor text not null, body text not null, at bigint not null)`,
     "create index witnesses_by_handoff on witnesses (handoff_id, tree)",
     "create index handoffs_to_land on handoffs (task_id) where landing_asker is not null",
+    "alter table tasks add column issue text",
+    `create table syncs (
+      repository text primary key, address text not null, remote text not null, space text not null,
+      choice text not null, holder text, held_until bigint not null)`,
+    `create table issue_links (
+      task_id integer primary key references tasks, repository text not null, number integer, key text not null,
+      paused text, state text not null)`,
+    "create index issue_links_by_number on issue_links (repository, number)",
+    `create table comment_links (
+      entry_id integer primary key references entries, comment bigint not null, here text not null, there text not null)`,
     "create table shown_keys (actor text not null, task_id integer not null, key text not null, primary key (actor, task_id))",
   ],
 ];
@@ -285,7 +295,7 @@ export async function migrate(
 export type RecordUpgrade = (record: ExportRecord) => ExportRecord[];
 
 const ADDED_IN_2: Readonly<Record<string, (row: ExportRecord["row"]) => object>> = {
-  tasks: () => ({ mutation: 0, landings: null, landing_refusal: null }),
+  tasks: () => ({ mutation: 0, landings: null, landing_refusal: null, issue: null }),
   model_calls: () => ({ held: null, held_until: null }),
   opinions: () => ({ handoff_id: null, request: null, report: null }),
   handoffs: ({ body }) => ({

@@ -167,7 +167,36 @@ export interface Tables {
     started_at: number | null;
     finished_at: number | null;
     archived_at: number | null;
+    /** The GitHub issue that it is linked to, as OWNER/NAME#12. Its text may then be anybody's. */
+    issue: string | null;
   };
+  /** A GitHub repository that tasks are synced with. */
+  syncs: {
+    /** The host and the repository's id. */
+    repository: string;
+    address: string;
+    /** The git remote of the clone that first synced it. */
+    remote: string;
+    space: string;
+    /** JSON. */
+    choice: string;
+    /** The sync that is running. */
+    holder: string | null;
+    held_until: number;
+  };
+  issue_links: {
+    task_id: number;
+    repository: string;
+    /** Null until the issue is made. */
+    number: number | null;
+    /** What marks the issue that is made for it, and its part of the status comment. */
+    key: string;
+    paused: "dropped" | "missing" | "erased" | null;
+    /** JSON: what the two last agreed on, and what is on its way. */
+    state: string;
+  };
+  /** A note's comment on GitHub, with a digest of each text as it was when they last agreed. */
+  comment_links: { entry_id: number; comment: number; here: string; there: string };
   /** Where an imported task came from. */
   origins: {
     task_id: number;

@@ -15,6 +15,14 @@ export function describeEvent(entry: StoryEntry, shorten: Shorten): string {
       return "filed it";
     case "imported":
       return `imported it from ${originText(entry)}`;
+    case "linked":
+      return `linked it to the issue ${entry.issue}`;
+    case "conflicted":
+      return `gave its issue another ${entry.field}, which waits for a choice: ${shorten(entry.value, 200) || "none"}`;
+    case "resolved":
+      return `kept ${entry.kept === "here" ? "the task's" : "the issue's"} ${entry.fields.join(" and ")}`;
+    case "reopened":
+      return "opened its issue again";
     case "brought":
       return `brought it from a clone's own ledger, where it was ${entry.old_id}`;
     case "archived":

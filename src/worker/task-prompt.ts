@@ -4,6 +4,7 @@ import type { Workspace } from "../checkout/workspace/workspace.ts";
 import { LIMITS } from "../core/input/limits.ts";
 import { describeObstacle } from "../core/task/obstacle.ts";
 import { describeRemark } from "../core/task/remark.ts";
+import { outsideText } from "../core/task/task.ts";
 import { CHANGE_REVIEW } from "../core/verdict/change-review.ts";
 import type { TaskStory } from "../ledger/read/read-task.ts";
 import { clip } from "../util/text/text.ts";
@@ -35,6 +36,7 @@ export async function promptFor(
   const absent = await unmergedWork(holder, [task]);
   return [
     `Vouch: you are working on ${id}, with nobody to ask. Do it in this folder.`,
+    ...(task.issue ? [outsideText(task)] : []),
     `# ${id}: ${task.title}`,
     ...(task.description ? [quote(task.description)] : []),
     ...section(`Its definition, ${task.definition}`, definitionLines(task)),

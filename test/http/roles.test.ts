@@ -3,6 +3,7 @@ import { NO_USAGE } from "../../src/core/model-call/spend.ts";
 import { parseInput } from "../../src/core/operation/operation.ts";
 import { plainConcern } from "../../src/core/verdict/concern.ts";
 import { ledgerOperations } from "../../src/ledger/operations.ts";
+import { BLANK_ISSUE } from "../../src/ledger/sync/plan-issue.ts";
 import { loadAll } from "../../src/util/lazy/lazy.ts";
 import { definitionText } from "../support/definitions.ts";
 import { lacksSchemas, validatorOf } from "../support/published-schemas/schemas.ts";
@@ -67,6 +68,18 @@ const EVIDENCE = {
 };
 const ALTERED = { ...plainConcern("tests", "id", "It is skipped"), path: "a.test.js" };
 const ANSWERED = { judge: "j", basis: "b", model: "m", text: '{"recap":"x","cards":[]}' };
+const SYNC = { id: "s", is_dry: false, repository: "github.com/1", address: "github.com/a/b", account: "a" };
+const SYNC_RUN = { ...SYNC, ...VAULT, users: [], may_send: true };
+const NO_CHOICE = {
+  labels: [],
+  issues: [],
+  drop: [],
+  users: [],
+  all: false,
+  forget: false,
+  retry: false,
+  approves: true,
+};
 const each = (names, ...inputs) => Object.fromEntries(names.split(" ").map((name) => [name, inputs]));
 
 const WITNESSED = {
@@ -97,6 +110,22 @@ const AIMS = {
     tasks: { outlines: [], contents: [] },
     ...place,
   })),
+  list_syncs: [{}],
+  begin_sync: [{ run: SYNC, remote: "", ...NO_CHOICE, tasks: ["T-1"], ...VAULT }],
+  end_sync: [{ repository: SYNC.repository, holder: SYNC.id }],
+  record_missing_issues: [{ run: SYNC_RUN, missing: [1] }],
+  plan_issue: [{ run: SYNC_RUN, ...HELD }],
+  merge_issue: [
+    {
+      run: SYNC_RUN,
+      issue: { ...BLANK_ISSUE, number: 1, url: "u", author: "a", title: "x", body: "" },
+      step: "merge",
+      outline: { key: "k", title_digest: "t" },
+      arrival: { reason: "named", outgoing: [] },
+    },
+  ],
+  record_write: [{ run: SYNC_RUN, ...HELD, writes: [], outcome: { result: "done" } }],
+  settle_conflict: [{ ...HELD, keep: "github" }],
   ...each("outline_ledger pack_ledger", { clearance: 3, groups: {} }),
   plan_bringing: [{ ledger: "other" }],
   store_part: [{ attempt: "a", number: 0, measured: { part: "" } }],
@@ -425,7 +454,7 @@ onBothDatabases("roles", (makeTeam) => {
     expect(await contents()).toEqual(before);
 
     const reads = outcomes.filter(({ effect }) => effect === "read");
-    expect(namesOf(reads.filter(({ code }) => code === "not_allowed"))).toEqual(["definition_suite"]);
+    expect(namesOf(reads.filter(({ code }) => code === "not_allowed"))).toEqual(["definition_suite", "list_syncs"]);
     expect(reads.filter(({ name, code }) => name === "read" && code && code !== "not_found")).toEqual([]);
     expect((await server.overHttp(token).show("T-1")).title).toContain(SECRET);
     if (roles.role)

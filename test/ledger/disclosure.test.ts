@@ -58,7 +58,7 @@ const OTHERS =
   outline_ledger pack_ledger plan_bringing
   kept_commits kept_for_tasks recognise_tasks identify testimony recheck_plan check_history find_handoffs blamed_tasks handoff_changes handoff_diff handoff_findings open_alterations settle_concerns latest_run_on
   changes_beside approvals_of_change review_queue queue_place landing_requests
-  landing_plan landing_subject own_footprint unlanded_work worker_handoffs`.split(/\s+/);
+  list_syncs landing_plan landing_subject own_footprint unlanded_work worker_handoffs`.split(/\s+/);
 
 /** The sources that a reply gives a field to, or that its notices tell of. */
 function sourcesNamedIn({ notices, ...reply }) {

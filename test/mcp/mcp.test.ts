@@ -16,6 +16,8 @@ const SHELL_ONLY = [
   "land",
   "connect",
   "import_tasks",
+  "sync_github",
+  "resolve_sync_conflict",
   "export_ledger",
   "backup_ledger",
   "attest",

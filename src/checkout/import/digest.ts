@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { DAY } from "../../core/input/duration.ts";
 
 /** The digest is short, since every outline holds two. It need only tell the records of one backlog apart. */
 export const digestOf = (...parts: (string | number | null)[]): string =>
@@ -6,3 +7,7 @@ export const digestOf = (...parts: (string | number | null)[]): string =>
 
 /** Digests a text, ignoring case and spacing. */
 export const wordingDigest = (title: string): string => digestOf(title.normalize().toLowerCase().replace(/\s+/g, " "));
+
+/** The key of a record that has an id. It holds the day of creation too, since trackers reuse ids. */
+export const recordKeyOf = (created_at: number, id: string): string =>
+  digestOf(Math.floor(created_at / DAY), id.toLowerCase());

@@ -6,6 +6,7 @@ import type { Caller } from "../../core/operation/caller.ts";
 import type { ChunkSink } from "../../core/operation/operation.ts";
 import { operationsOn, type Reply } from "../../core/operation/operation.ts";
 import type { SecretMask } from "../../core/secrets/secrets.ts";
+import type { SyncReport } from "../../core/sync/report.ts";
 import type { ReviewContext, ReviewProgress } from "../../doc-review/review-runs/review-context.ts";
 import type { Identity } from "../../ledger/access/identity.ts";
 import type { LedgerClient } from "../../ledger/ledger.ts";
@@ -42,6 +43,8 @@ export interface CallControls {
   confirm?: ReviewContext["confirm"];
   /** Puts a question to the person who is calling. Without it, the answer is no. */
   ask?: ((question: string) => Promise<boolean>) | undefined;
+  /** Shows the first push to GitHub to the person who is calling. Without it, the sync stops there. */
+  confirmSync?: ((plan: SyncReport) => Promise<boolean>) | undefined;
   /** Receives, in chunks, the text of an export that names no file. */
   write?: ChunkSink<string> | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;

@@ -20,6 +20,7 @@ const settings: Feature = () => import("./settings/index.ts");
 const show: Feature = () => import("./show/index.ts");
 const sources: Feature = () => import("./sources/index.ts");
 const spaces: Feature = () => import("./spaces/index.ts");
+const sync: Feature = () => import("./sync/index.ts");
 const talk: Feature = () => import("./talk/index.ts");
 const tasks: Feature = () => import("./tasks/index.ts");
 const team: Feature = () => import("./team/index.ts");
@@ -66,7 +67,7 @@ export const COMMAND_GROUPS: Record<string, Record<string, Feature>> = {
   Definitions: { definition: definitions, admit: definitions, retry: definitions, worker },
   Review: { review },
   Agents: { setup: agents, doctor: agents, contract: agents, verify: agents, coach: agents },
-  Team: { connect: team, whoami: team, token: team },
+  Team: { connect: team, whoami: team, token: team, sync },
   Data: { import: imports, export: transfer, backup: transfer, tidy: transfer, erase: transfer, attest },
   "Set-up": { init: settings, config: settings },
 };

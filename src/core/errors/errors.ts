@@ -43,6 +43,7 @@ export type ErrorCode =
   | "model_failed"
   | "run_held"
   | "git_failed"
+  | "github_failed"
   | "checkout_changed"
   | "interrupted"
   | "file_unreadable"

@@ -137,6 +137,10 @@ export const NOTICE_CODES = [
   "READABLE_ONLY",
   "RESTRICTED_LEFT_OUT",
   "WORK_WITHHELD",
+  // GitHub Issues
+  "NOT_SYNCED",
+  "OUTSIDE_TEXT",
+  "SYNC_CONFLICT",
   // Setting up
   "LOCAL_LEDGER",
   "NOT_ON_PATH",

@@ -107,6 +107,12 @@ export const LIMITS = {
   broughtLength: 512 * MIB,
   importComments: 10_000,
   importProblems: 10_000,
+  /** Of one list that a sync reads from GitHub. */
+  syncedIssues: 50_000,
+  /** GitHub's own limits. */
+  issueTitleLength: 256,
+  issueTextLength: 65_536,
+  issueLabelLength: 50,
   snapshotFiles: 1_000_000,
   /** Room for the largest asset, with every character escaped. */
   exportLineLength: 128 * MIB,

@@ -8,6 +8,7 @@ import { handoffDiffSchema } from "../../core/measurement/file-diff.ts";
 import { baselineSchema, codeLocationSchema } from "../../core/measurement/kept-content.ts";
 import { landingRefusalSchema, landingSchema } from "../../core/measurement/landing-facts.ts";
 import { placeSchema, runInputsSchema } from "../../core/measurement/measurement.ts";
+import { SINGLE_FIELDS } from "../../core/sync/sync.ts";
 import { ENTRY_KINDS } from "../../core/task/entry-kinds.ts";
 import { PRIORITY_NAMES, TASK_STATUSES } from "../../core/task/task.ts";
 import { trailField } from "../../core/task/trail.ts";
@@ -58,6 +59,22 @@ export const BROUGHT: Record<Table, z.core.$ZodShape | null> = {
     terms: z.nullable(z.object({ tools: texts, checks: texts, reviews: texts, criteria: texts, outputs: texts })),
   },
   origins: {},
+  syncs: null,
+  issue_links: {
+    paused: z.nullable(z.enum(["dropped", "missing", "erased"])),
+    state: z.object({
+      agreed: z.object({
+        ...Object.fromEntries(SINGLE_FIELDS.map((field) => [field, z.object({ here: anyText, there: anyText })])),
+        label: texts,
+        after: texts,
+      }),
+      sending: z.array(z.object({ effect: z.object({}) })),
+      refused: objects,
+      accounts: texts,
+      conflicts: z.record(anyText, anyText),
+    }),
+  },
+  comment_links: {},
   former_ids: null,
   labels: {},
   dependencies: {},

@@ -139,6 +139,15 @@ async function renameInRecords(rewriter: Rewriter, pseudonym: Pseudonym): Promis
     report: inJudgement(report),
     rechecks: inJudgement(rechecks),
   }));
+  await rewriter.change("syncs", named("choice"), ({ choice }) => {
+    const { users, ...rest } = JSON.parse(choice) as { users: { name: string }[] };
+    return { choice: JSON.stringify({ ...rest, users: users.filter(({ name }) => !names.includes(name)) }) };
+  });
+  await rewriter.change("issue_links", named("state"), ({ state }) => ({
+    state: withStrings(state, (text, [member]) =>
+      member === "assignee" || member === "accounts" ? forName(text) : text,
+    ),
+  }));
   await rewriter.change("events", named("data"), (event) => ({ data: inEvent(event, pseudonym) }));
   await rewriter.change("links", sql`role = 'mention' and ${isAmong("target", names)}`, ({ target }) => ({
     target: forName(target),
@@ -155,7 +164,7 @@ async function renameInRecords(rewriter: Rewriter, pseudonym: Pseudonym): Promis
 
 function inEvent({ type, data }: Row<"events">, { forName, inProse }: Pseudonym): string {
   if (type === "configured") return withStrings(data, (text, [member]) => (member === "key" ? inProse : forName)(text));
-  if (type === "imported")
+  if (type === "imported" || type === "conflicted")
     // Another tracker's field may name people, alone or in a list, as its owner and its other assignees do.
     return withStrings(data, (text, [member]) =>
       member === "value" ? text.replace(/(?<=(?:^|, )@?)[^@,][^,]*/g, forName) : text,

@@ -3,6 +3,7 @@ import type { Context } from "../context/context.ts";
 import type { Entry } from "../entries/entries.ts";
 import { indexEntry } from "../entries/indexing.ts";
 import type { FieldChange } from "../events/events.ts";
+import { closing } from "../notifications/items.ts";
 import { type HandoffBody, handoffBody } from "../tasks/handoff-record.ts";
 import { loadTask } from "../tasks/tasks.ts";
 import { ERASED, eraseFromInboxes, eraseFromOpinions, eraseFromRecords, eraserOf } from "./quotations.ts";
@@ -56,6 +57,12 @@ export async function eraseTask(context: Context, rewriter: Rewriter, entry: Ent
   await rewriter.change("reviews", ofTask, () => ({ remarks: null }));
   await rewriter.change("claims", ofTask, ({ lost_because }) => ({ lost_because: lost_because && ERASED }));
   for (const table of ["work_files", "revisions", "works", "diffs"] as const) await rewriter.remove(table, ofTask);
+  // The link stays, so that the issue does not come in again, and the erasure is never sent as an edit.
+  await rewriter.change("issue_links", ofTask, ({ state }) => ({
+    paused: "erased" as const,
+    state: JSON.stringify({ ...JSON.parse(state), conflicts: {}, refused: [] }),
+  }));
+  await closing(context.db, context.now).where("task_id", "=", id).where("code", "=", "SYNC_CONFLICT").execute();
   await rewriter.remove("links", sql`entry_id = ${entry.id} and role = 'work'`);
   await indexEntry(context, entry);
 }

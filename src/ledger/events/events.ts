@@ -20,6 +20,10 @@ export interface FieldChange {
 export type LedgerEvent =
   | { type: "created" | "archived" | "unarchived" }
   | { type: "imported"; source: ImportFormat; old_id: string | null; old_status: string | null; fields?: OtherField[] }
+  | { type: "linked"; issue: string }
+  | { type: "conflicted"; field: string; value: string }
+  | { type: "resolved"; fields: string[]; kept: "here" | "github" }
+  | { type: "reopened" }
   | { type: "brought"; old_id: string }
   | { type: "edited"; changes: FieldChange[] }
   | { type: "started"; reason: string | null; taken_from: string[] }

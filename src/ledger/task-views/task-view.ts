@@ -3,6 +3,7 @@ import { taskRef } from "../../core/input/refs.ts";
 import type { Landing, LandingRefusal } from "../../core/measurement/landing-facts.ts";
 import { actorName } from "../../core/operation/caller.ts";
 import type { TaskStatus, Wait } from "../../core/task/task.ts";
+import { outsideText } from "../../core/task/task.ts";
 import { linksIn } from "../../core/task/trail.ts";
 import type { Verdict } from "../../core/verdict/verdict.ts";
 import { grouped } from "../../util/text/text.ts";
@@ -70,6 +71,8 @@ export interface TaskView extends TaskSummary, AccessView {
   blocks: string[];
   handoff: Handoff | null;
   archived: boolean;
+  /** The GitHub issue that it is linked to, if any. */
+  issue?: string;
   created_at: string;
   updated_at: string;
 }
@@ -111,6 +114,7 @@ function byTask<Row extends { task_id: number }>(rows: readonly Row[]): (task: T
 
 export async function viewTask(context: Context, task: Task): Promise<TaskView> {
   const view = await viewWholeTask(context, task);
+  if (task.issue !== null && context.caller.kind === "agent") context.tell("OUTSIDE_TEXT", outsideText(view));
   if (!(await isBriefWithheld(context, task))) return view;
   return { ...view, brief_withheld: true, description: "", reviews: [], criteria: [], contracts: [], handoff: null };
 }
@@ -164,6 +168,7 @@ export async function viewWholeTask(
     blocks: dependents.map(({ id }) => taskRef(id)),
     handoff,
     archived: task.archived_at !== null,
+    ...(task.issue !== null && { issue: task.issue }),
     created_at: isoTime(task.created_at),
     updated_at: isoTime(task.updated_at),
   };

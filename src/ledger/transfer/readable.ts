@@ -79,6 +79,10 @@ export async function readableParts(context: Context): Promise<{ [T in Table]: R
       shown: (row) => (withheld.has(row.id) ? { ...row, has_work: 0 } : row),
     },
     origins: ofTask,
+    // It names the process of a running sync, and people by their logins.
+    syncs: none,
+    issue_links: ofTask,
+    comment_links: ofEntry,
     // Whoever knows a ledger's id can add to what was brought from it.
     former_ids: none,
     labels: ofTask,

@@ -6,6 +6,7 @@ import { PROJECT_ROOT } from "../../support/sandbox.ts";
 import { BLAME } from "./blame.ts";
 import { AGENTS, CHECKS } from "./checkout.ts";
 import { REPLIES, TALK, TASKS, TEXT } from "./ledger.ts";
+import { SYNC } from "./sync.ts";
 import { DATA, SERVER } from "./transfer.ts";
 import { figureIn } from "./trial.ts";
 import { MODELS, WORK } from "./work.ts";
@@ -21,6 +22,7 @@ const AREAS = {
   "Agents and workers": AGENTS,
   "Models and reviews": MODELS,
   "Data in and out": DATA,
+  "GitHub Issues": SYNC,
   "Ledger and server": SERVER,
 };
 

@@ -3,6 +3,7 @@ import { onTestFinished } from "vitest";
 import { openWorkspaces } from "../../../src/app/workspaces.ts";
 import { NO_USAGE } from "../../../src/core/model-call/spend.ts";
 import { plainConcern } from "../../../src/core/verdict/concern.ts";
+import { newLink } from "../../../src/ledger/sync/links.ts";
 import { TABLES } from "../../../src/store/catalogue.ts";
 import { define } from "../../support/definitions.ts";
 import { set, workOf } from "../../support/work.ts";
@@ -105,6 +106,13 @@ export async function fillEveryTable(ledger, { worker = "agent-1", text = () => 
   await inner.call("record_model_call", { profile: "p", purpose: "gates" }, { measured: usage });
   await agent.call("get_space_context", {});
   await sql("insert into origins values (3, 'beads', 'bd-1', 'BD-1', 'bd-1')");
+  await sql(`insert into syncs values ('github.com/1', 'github.com/a/b', '', 'main', '{"users":[]}', null, 0)`);
+  const link = newLink({ repository: "github.com/1" }, 3);
+  const { task_id: _, repository, number: __, key, paused: ___, ...state } = link;
+  await sql(`insert into issue_links values (3, '${repository}', 7, '${key}', null, '${JSON.stringify(state)}')`);
+  await sql(
+    "insert into comment_links select id, 5000000000, 'a', 'b' from entries where type = 'note' and number = 3",
+  );
   await sql("insert into former_ids values ('T-3', 'other', 'T-9', 1, 1, 'dev', 1)");
   await sql(`insert into witnesses (id, tree, actor, body, at) values (1, 'abc', 'agent:ci', '{"checks":[]}', 1)`);
   return agent;

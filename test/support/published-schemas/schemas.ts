@@ -41,7 +41,7 @@ export const gitHubApi = once(() => {
       .slice(1)
       .reduce((node, key) => node?.[decodeURIComponent(key).replaceAll("~1", "/")], description);
   const resolved = (node) => (node.$ref ? resolved(at(node.$ref)) : node);
-  const valid = validator("ajv", { paths: description.paths, components: withPlainNulls(description.components) });
+  const valid = validator("ajv", withPlainNulls({ paths: description.paths, components: description.components }));
 
   /** `given`, with a plain value for each field that the schema requires and it lacks. */
   function filled(node, given) {
@@ -74,8 +74,8 @@ const PLAIN = {
 };
 
 /** Says OpenAPI's `nullable` as JSON Schema does. */
-function withPlainNulls(components) {
-  return JSON.parse(JSON.stringify(components), (_, node) => {
+function withPlainNulls(schemas) {
+  return JSON.parse(JSON.stringify(schemas), (_, node) => {
     if (node?.nullable !== true) return node;
     const { nullable: _nullable, ...schema } = node;
     return { anyOf: [{ type: "null" }, schema] };

@@ -70,6 +70,7 @@ export function renderTask(task: TaskStory, screen: Screen): Rendering {
         ]),
         ["rests on", few(task.sources.map(({ id, status }) => (status === "current" ? id : `${id} (${status})`)))],
         ["origin", task.origin && originText(task.origin)],
+        ["issue", task.issue],
         ["space", task.space !== "main" && task.space],
         ["readers", readersOf(task)],
         ["brief", task.brief_withheld && "shown once you start it"],
