@@ -37,7 +37,7 @@ export function openObserver(options: VouchOptions): Observer {
             ...observation,
             here,
             env,
-            enter: (cwd) => workspaces.enter({ cwd, reported: observation.identity }),
+            enter: (cwd, reported) => workspaces.enter({ cwd, reported }),
           })
         : null;
     },

@@ -3,14 +3,17 @@ import { resolve } from "node:path";
 import { type Checkout, findCheckout, worktreeAt } from "../checkout/repository/repository.ts";
 import { detectHarness } from "../checkout/sessions/identify.ts";
 import { hasEnded } from "../checkout/sessions/liveness.ts";
-import { takeMcpCaller } from "../checkout/sessions/mcp-callers.ts";
+import { ledgerMark, type McpCaller, takeMcpCaller } from "../checkout/sessions/mcp-callers.ts";
 import { ledgerStamp } from "../checkout/sessions/record-files.ts";
 import { SessionRecords } from "../checkout/sessions/session-records.ts";
 import { type HarnessIdentity, lastHookIdentity } from "../checkout/sessions/worktree-records.ts";
 import type { Workspace } from "../checkout/workspace/workspace.ts";
 import { toVouchError, VouchError } from "../core/errors/errors.ts";
+import type { Notice } from "../core/errors/notices.ts";
 import type { Declaration, Reply, ResultOf } from "../core/operation/operation.ts";
+import { borrowersOf, HARNESSES, isHooked } from "../harnesses/index.ts";
 import type { LedgerOperations } from "../ledger/operations.ts";
+import type { Environment } from "../system/environment/environment.ts";
 import { runOperation } from "./app.ts";
 import { loadOperations, type OperationName, unknownOperation } from "./operations.ts";
 import { type CallOrigin, openWorkspaces, resolveFolder, type VouchOptions } from "./workspaces.ts";
@@ -28,6 +31,13 @@ export interface McpMetadata {
   /** The folder that the agent says it works in. */
   cwd?: string | undefined;
   signal?: AbortSignal | undefined;
+}
+
+/** Where the server stands, and what the hook before a call recorded of it. */
+interface Arrival {
+  home: string;
+  project: Checkout | null;
+  recorded: McpCaller | undefined;
 }
 
 type OwnWork = ResultOf<LedgerOperations["own_work"]>;
@@ -58,14 +68,16 @@ export function requireOffered(name: string, { operations, offered }: Offer): Op
 export async function openRelay({ agent, session, ...options }: VouchOptions): Promise<Relay> {
   const operations = await loadOperations();
   const offered = (Object.keys(operations) as OperationName[]).filter((name) => !operations[name].needsShell);
-  const { env = process.env } = options;
-  const workspaces = openWorkspaces(options);
+  const env = withoutReferences(options.env ?? process.env);
+  const workspaces = openWorkspaces({ ...options, env });
   let lastOwnWork: { key: string | null; own: OwnWork } | undefined;
+  let withheld: Promise<Notice[]> | undefined;
   let lastClaimedIn: string | null = null;
 
   /** An MCP server's caller is always an agent, even if no harness can be detected. */
   function identityOf(metadata: McpMetadata, project: Checkout | null): HarnessIdentity {
-    const harness = agent ?? metadata.harness ?? detectHarness(env, project)?.harness ?? "agent";
+    const borrower = borrowersOf(agent ?? "").find((name) => name === metadata.harness);
+    const harness = borrower ?? agent ?? metadata.harness ?? detectHarness(env, project)?.harness ?? "agent";
     const detected = detectHarness(env, project, harness);
     const own = session ?? metadata.session ?? detected?.session ?? null;
     // A server's environment keeps the id of the session that started it, even after that session was cleared.
@@ -80,14 +92,34 @@ export async function openRelay({ agent, session, ...options }: VouchOptions): P
     return lastOwnWork.own;
   }
 
+  function arrivalOf({ call }: McpMetadata): Arrival {
+    const home = resolveFolder(options.cwd ?? ".");
+    const project = findCheckout(home);
+    return { home, project, recorded: project && call !== undefined ? takeMcpCaller(project, call) : undefined };
+  }
+
+  /** A harness may hide VOUCH_URL from its servers, and a call must not then go to another ledger unnoticed. */
+  async function checkLedger(metadata: McpMetadata, { project, recorded }: Arrival): Promise<Notice[]> {
+    if (env.VOUCH_URL || !project) return [];
+    if (recorded?.ledger !== undefined) {
+      if (recorded.ledger === ledgerMark(env)) return [];
+      const hint = `Run vouch setup ${recorded.harness}, and start ${recorded.harness} again.`;
+      throw new VouchError("invalid_config", "VOUCH_URL is set for the agent, and is not passed to this server.", hint);
+    }
+    const { harness } = identityOf(metadata, project);
+    if (!isHooked(harness) || !HARNESSES[harness].mcp.withholdsVariables) return [];
+    // The settings count as they were at the first call, since no later edit changes this server's environment.
+    withheld ??= import("../checkout/setup/withheld-ledger.ts").then(({ withheldLedgerNotices }) =>
+      withheldLedgerNotices(project, harness),
+    );
+    return withheld;
+  }
+
   /**
    * Works out the caller and its folder. The folder is the first of: the one that the agent names, the one that hooks
    * saw it move to, the worktree of its task, and the one that the server started in.
    */
-  async function originOf(metadata: McpMetadata): Promise<CallOrigin> {
-    const home = resolveFolder(options.cwd ?? ".");
-    const project = findCheckout(home);
-    const recorded = project && metadata.call !== undefined ? takeMcpCaller(project, metadata.call) : undefined;
+  async function originOf(metadata: McpMetadata, { home, project, recorded }: Arrival): Promise<CallOrigin> {
     const origin = {
       reported: recorded ?? identityOf(metadata, project),
       as: recorded?.actor,
@@ -119,12 +151,14 @@ export async function openRelay({ agent, session, ...options }: VouchOptions): P
     async call(name, input, metadata) {
       try {
         const operation = requireOffered(name, { operations, offered });
-        const origin = { ...(await originOf(metadata)), controls: { signal: metadata.signal } };
+        const arrival = arrivalOf(metadata);
+        const warnings = await checkLedger(metadata, arrival);
+        const origin = { ...(await originOf(metadata, arrival)), controls: { signal: metadata.signal } };
         const reply = await runOperation(workspaces, origin, operation, input);
         const worktree = findCheckout(origin.cwd ?? ".")?.root ?? null;
         if (operation === "claim_next" || operation === "set_status")
           lastClaimedIn = Reflect.get(reply, "holder") === null ? null : worktree;
-        return { ...reply, worktree };
+        return { ...reply, notices: [...warnings, ...reply.notices], worktree };
       } catch (error) {
         throw toVouchError(error);
       }
@@ -140,3 +174,7 @@ function requireInProject(project: Checkout | null, given: string): string {
   const hint = `Name a worktree of ${project.root}, or leave cwd out.`;
   throw new VouchError("not_allowed", `${folder} is not in the project that this server was started for.`, hint);
 }
+
+/** A harness may leave a reference in its settings as it is, where the variable is not set. */
+const withoutReferences = (env: Environment): Environment =>
+  Object.fromEntries(Object.entries(env).filter(([name, value]) => value !== `\${env:${name}}`));

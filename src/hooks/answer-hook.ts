@@ -1,5 +1,5 @@
 import type { Observer } from "../app/hook-observer.ts";
-import { FULL_HARNESSES, HARNESSES, type HookedHarness } from "../harnesses/index.ts";
+import { borrowersOf, FULL_HARNESSES, HARNESSES, type HookedHarness } from "../harnesses/index.ts";
 import { PROBE_EVENT } from "../harnesses/interface/hook-events.ts";
 import { optionalText, type PayloadFields, requiredText } from "../harnesses/interface/payload-fields.ts";
 import type { Environment } from "../system/environment/environment.ts";
@@ -11,17 +11,20 @@ const PROJECT_VARIABLES = FULL_HARNESSES.flatMap(({ variables }) => variables.pr
 /** Returns the answer to a payload, in its harness's dialect, or null if there is nothing to say. */
 export async function answerHook(
   observer: Observer,
-  harness: HookedHarness,
-  payload: PayloadFields,
+  named: HookedHarness,
+  sent: PayloadFields,
   env: Environment,
 ): Promise<object | null> {
-  const hookEventName = requiredText(payload, "hook_event_name");
-  const cwd = optionalText(payload.cwd) ?? ".";
+  const hookEventName = requiredText(sent, "hook_event_name");
   if (hookEventName === PROBE_EVENT) {
-    await observer.probe(cwd, harness);
+    await observer.probe(optionalText(sent.cwd) ?? ".", named);
     return { systemMessage: `${PROBE_EVENT} answered.` };
   }
+  const harness = borrowersOf(named).find((name) => HARNESSES[name].borrows?.isSender(sent, env)) ?? named;
+  if (harness !== named && (await (await import("./own-hook.ts")).hasOwnHook(harness, hookEventName, env))) return null;
   const { dialect } = await HARNESSES[harness].loadDialect();
+  const payload = dialect.normalise?.(sent) ?? sent;
+  const cwd = optionalText(payload.cwd) ?? ".";
   const event = eventOf(dialect, hookEventName, payload, cwd);
   if (!event) return null;
   const identity = {
@@ -36,6 +39,6 @@ export async function answerHook(
 
   const text = (await import("./reaction-text.ts")).reactionText(reaction);
   if (reaction.type === "denial") return dialect.denial(text);
-  if (reaction.type === "reminder") return { decision: "block", reason: text };
-  return { hookSpecificOutput: { hookEventName, additionalContext: text } };
+  if (reaction.type === "reminder") return dialect.reminder?.(text) ?? { decision: "block", reason: text };
+  return dialect.context?.(text) ?? { hookSpecificOutput: { hookEventName, additionalContext: text } };
 }

@@ -53,7 +53,10 @@ function linesOf(reaction: Reaction): [lines: string[], next?: string | null] {
     case "denial": {
       if (reaction.reason) return [[clipEscaped(reaction.reason, 1500)]];
       const advice = 'Report what you found, and what you would change. The person ends it by saying "do it".';
-      return [[`that would change files. ${READ_ONLY} ${advice}`]];
+      const what = reaction.unknown
+        ? `${clipEscaped(reaction.unknown, 100)} is not known to only read`
+        : "that would change files";
+      return [[`${what}. ${READ_ONLY} ${advice}`]];
     }
     case "no-receipt": {
       const { why, next, link, withdrawn = [] } = reaction;

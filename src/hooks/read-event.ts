@@ -2,6 +2,7 @@ import { anyHarnessPattern } from "../harnesses/index.ts";
 import type { HookDialect } from "../harnesses/interface/dialect.ts";
 import type { HarnessEvent, ToolAction, ToolCall } from "../harnesses/interface/hook-events.ts";
 import { fieldsOf, optionalText, type PayloadFields, requiredText } from "../harnesses/interface/payload-fields.ts";
+import { unknownToolAction } from "./unknown-tool.ts";
 
 /** Reads a harness's payload as an event. Returns null for an event that Vouch does not use. */
 export function eventOf(dialect: HookDialect, name: string, payload: PayloadFields, cwd: string): HarnessEvent | null {
@@ -28,11 +29,18 @@ export function eventOf(dialect: HookDialect, name: string, payload: PayloadFiel
       return { type, call: callOf(dialect, payload, cwd) };
     case "after": {
       const call = callOf(dialect, payload, cwd);
-      return { type, call, result: dialect.result(payload, call.action) };
+      const { action } = call;
+      // Only the harness's own shell reports how a line ended.
+      const isForeign = action.type === "shell" && action.isForeign && !action.background;
+      return { type, call, result: dialect.result(payload, isForeign ? { type: "other" } : action) };
     }
+    case "message":
+      return { type, message: optionalText(payload.last_assistant_message) ?? "" };
     case "stop": {
       if (dialect.isInternalStop?.(payload)) return null;
-      const message = optionalText(payload[dialect.lastMessageField ?? "last_assistant_message"]) ?? "";
+      const message = dialect.lastMessage
+        ? dialect.lastMessage(payload)
+        : (optionalText(payload.last_assistant_message) ?? "");
       return { type, message, isRepeat: Boolean(payload.stop_hook_active) };
     }
     case "end":
@@ -42,7 +50,8 @@ export function eventOf(dialect: HookDialect, name: string, payload: PayloadFiel
 
 function callOf(dialect: HookDialect, payload: PayloadFields, cwd: string): ToolCall {
   const [tool, input] = [requiredText(payload, "tool_name"), fieldsOf(payload.tool_input)];
-  const action = vouchAction(tool, input) ?? dialect.action(tool, input, cwd) ?? { type: "other" };
+  const action =
+    vouchAction(dialect, tool, input) ?? dialect.action(tool, input, cwd) ?? unknownToolAction(tool, input, cwd);
   const inputText = action.type === "shell" ? `${action.line} ${action.cwd}` : JSON.stringify(input);
   return {
     id: optionalText(payload.tool_use_id) ?? null,
@@ -53,8 +62,8 @@ function callOf(dialect: HookDialect, payload: PayloadFields, cwd: string): Tool
   };
 }
 
-function vouchAction(tool: string, input: PayloadFields): ToolAction | undefined {
-  const operation = /^mcp_(?:\w*_)?vouch_+([a-z]\w*)$/.exec(tool)?.[1];
+function vouchAction({ vouchTool }: HookDialect, tool: string, input: PayloadFields): ToolAction | undefined {
+  const operation = vouchTool.exec(tool)?.[1];
   if (operation === undefined) return undefined;
   return operation === "call_operation"
     ? { type: "vouch", operation: optionalText(input.operation) ?? "", input: fieldsOf(input.input) }

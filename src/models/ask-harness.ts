@@ -1,5 +1,5 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { LIMITS } from "../core/input/limits.ts";
 import { HARNESSES, type HookedHarness, withoutHarnessVariables } from "../harnesses/index.ts";
 import { unlessDiskFails } from "../system/files/files.ts";
@@ -9,6 +9,8 @@ import type { HarnessProfile } from "./profile-schema.ts";
 import { type AskOptions, type Attempt, type Question, wasKilled } from "./question.ts";
 
 const outputIn = (folder: string) => ({ stdout: join(folder, "stdout"), stderr: join(folder, "stderr") });
+
+const usageIn = (folder: string) => join(folder, "usage");
 
 /**
  * Puts a question to a harness. It starts in an empty folder and without its tools, so it changes nothing, reads only
@@ -24,11 +26,16 @@ export async function askHarness(
     const folder = options.folder?.() ?? cwd;
     mkdirSync(folder, { recursive: true });
     const { program, loadHeadless } = HARNESSES[harness];
-    const { files = {}, ...consulting } = (await loadHeadless()).headless.consult(effort, env);
-    for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
+    const { headless } = await loadHeadless();
+    const { files = {}, ...consulting } = headless.consult(effort, env);
+    for (const [name, text] of Object.entries(files)) {
+      mkdirSync(dirname(join(cwd, name)), { recursive: true });
+      writeFileSync(join(cwd, name), text);
+    }
+    const metering = headless.usageFlag ? [headless.usageFlag, usageIn(folder)] : [];
     const { exitCode, stoppedBy } = await runProcess(
       {
-        argv: [program, ...consulting.args, ...(model === undefined ? [] : ["--model", model]), ...args],
+        argv: [program, ...consulting.args, ...metering, ...(model === undefined ? [] : ["--model", model]), ...args],
         cwd,
         env: { ...withoutHarnessVariables(env), ...consulting.env },
         input: `${system}\n\n${prompt}`,
@@ -51,7 +58,7 @@ export async function readAttempt(harness: HookedHarness, folder: string, status
   const isTooLong = (path: string) => (unlessDiskFails(() => statSync(path).size) ?? 0) > LIMITS.harnessOutputBytes;
   const read = (path: string) => (isTooLong(path) ? "" : (unlessDiskFails(() => readFileSync(path, "utf8")) ?? ""));
   const { stdout, stderr } = outputIn(folder);
-  const printed = { status, stdout: read(stdout), stderr: read(stderr) };
+  const printed = { status, stdout: read(stdout), stderr: read(stderr), usageReport: read(usageIn(folder)) };
   const usage = headless.usage(printed);
   if (isTooLong(stdout)) return { outcome: "truncated", text: "", usage };
   const { outcome, text, cut } = headless.result(printed);

@@ -1,3 +1,6 @@
+import { randomUUID } from "node:crypto";
+import { lstatSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import which from "which";
 import { VouchError } from "../core/errors/errors.ts";
 import { LIMITS } from "../core/input/limits.ts";
@@ -6,6 +9,7 @@ import { HARNESSES, HOOKED_HARNESSES, type HookedHarness, withoutHarnessVariable
 import type { HarnessResult, Permissions } from "../harnesses/interface/headless.ts";
 import type { Environment } from "../system/environment/environment.ts";
 import { secretMask } from "../system/environment/secrets.ts";
+import { unlessDiskFails } from "../system/files/files.ts";
 import { isConfined, temporaryFolder } from "../system/process/confinement.ts";
 import { runProcess, type Sink } from "../system/process/process.ts";
 import { stopIfKilled } from "../system/process/watchdog.ts";
@@ -38,7 +42,11 @@ export function findHarness(named: HookedHarness | undefined, env: Environment):
   const wanted = named ? [named] : HOOKED_HARNESSES;
   const found = wanted.find((harness) => isInstalled(harness, env));
   if (found) return found;
-  throw new VouchError("program_not_found", `${wanted.join(" or ")} was not found.`, "Install it, or add it to PATH.");
+  throw new VouchError(
+    "program_not_found",
+    `${wanted.map((harness) => HARNESSES[harness].program).join(" or ")} was not found.`,
+    "Install it, or add it to PATH.",
+  );
 }
 
 /** Runs a harness to its end. Nothing that it started in its process group outlives the call, or Vouch. */
@@ -56,10 +64,12 @@ export async function launchHarness({
 }: Launch): Promise<Launched> {
   const { program, loadHeadless } = HARNESSES[harness];
   const { headless } = await loadHeadless();
-  const { temporaryVariable } = headless;
+  const { temporaryVariable, usageFlag } = headless;
+  const usageFile = join(temporaryFolder(), `vouch-usage-${randomUUID()}`);
   const argv = [
     program,
     ...headless.args({ ...permissions, isConfined: isConfined() }, env),
+    ...(usageFlag ? [usageFlag, usageFile] : []),
     ...(model === undefined ? [] : ["--model", model]),
     ...args,
   ];
@@ -75,11 +85,21 @@ export async function launchHarness({
     { timeoutMs, signal, sink, onStart },
   ).finally(() => callOff?.());
   const [stdout = "", stderr = ""] = tails.map(String);
-  const printed = { status: exitCode, stdout, stderr };
+  const printed = { status: exitCode, stdout, stderr, usageReport: usageFlag && takeReport(usageFile) };
   const spent = { usage: headless.usage(printed), was_killed: wasKilled(exitCode) };
   if (stoppedBy) return { outcome: stoppedBy, text: "", ...spent };
   const { outcome, text } = headless.result(printed);
   return { outcome, text: secretMask(env, cwd).mask(text).replaceAll("\0", "").toWellFormed().trim(), ...spent };
+}
+
+/** The agent could have put anything there, such as a pipe that never ends. */
+function takeReport(file: string): string | undefined {
+  const text = unlessDiskFails(() => {
+    const stats = lstatSync(file);
+    return stats.isFile() && stats.size <= LIMITS.harnessOutputBytes ? readFileSync(file, "utf8") : undefined;
+  });
+  unlessDiskFails(() => rmSync(file, { force: true }));
+  return text;
 }
 
 /** The end of a stream, in bounded memory. */

@@ -41,7 +41,7 @@ export async function requireHooks({ harness, base }: WorkerRun, holder: Workspa
   if (settings.guardsToolCalls) return;
   throw new VouchError(
     "invalid_config",
-    `A task with a definition needs Vouch's hooks, and ${settings.hooks.name} ${base === null ? "has none" : "has none on its branch"}.`,
+    `A task with a definition needs Vouch's hooks, and ${settings.hooks.file.name} ${base === null ? "has none" : "has none on its branch"}.`,
     `Run: vouch setup ${harness}${base === null ? "" : ", and commit what it writes"}`,
   );
 }

@@ -67,9 +67,10 @@ function makeFolders(folders: readonly string[]): void {
   for (const folder of folders) unlessDiskFails(() => mkdirSync(folder, { recursive: true, mode: 0o700 }));
 }
 
-function toolAccess(tool: ToolFolder, env: Environment): Partial<Policy> {
+/** A folder that is `reserved` is made only for the time. */
+function toolAccess(tool: ToolFolder, env: Environment, reserved: readonly string[] = []): Partial<Policy> {
   const { folders, ...access } = accessTo(tool, env);
-  makeFolders(folders);
+  makeFolders(folders.filter((folder) => !reserved.includes(folder)));
   return access;
 }
 
@@ -139,9 +140,14 @@ function ownGitFolder(root: string): Partial<Policy> {
 /** A harness would run the hooks and servers in these when it is next started here, and git may ignore them. */
 async function harnessSettings(root: string): Promise<Partial<Policy>> {
   const setups = await Promise.all(HOOKED_HARNESSES.map((name) => HARNESSES[name].loadSetup()));
+  const places = setups.flatMap(({ setup }) => setup.runsFrom);
   const files = setups.flatMap(({ setup }) => [setup.hooksFile, setup.serversFile]);
-  const folders = files.filter((file) => dirname(file) !== ".").map((file) => join(root, dirname(file)));
-  return { readOnly: [...folders, ...files.map((file) => join(root, file))], reserved: folders };
+  const folders = places.filter((place) => place.endsWith("/")).map((place) => join(root, place.slice(0, -1)));
+  return {
+    readOnly: [...places, ...files].map((path) => join(root, path)),
+    // A parent comes first, so that it too is removed afterwards.
+    reserved: folders.flatMap((folder) => [dirname(folder), folder]),
+  };
 }
 
 /**
@@ -215,8 +221,8 @@ export async function confineTo(confines: Confines | null, worktree: Repository)
   return {
     work: (action) => confine(work, action),
     async agent(harness, action) {
-      const state = harness && (await HARNESSES[harness].loadHeadless()).headless.stateFolder(root, env);
-      return confine(joined(work, state ? toolAccess(state, env) : {}), action);
+      const states = harness ? (await HARNESSES[harness].loadHeadless()).headless.stateFolders(root, env) : [];
+      return confine(joined(work, ...states.map((state) => toolAccess(state, env, work.reserved))), action);
     },
     git: (action) => confine(joined(common, branchAccess(repository)), action),
   };

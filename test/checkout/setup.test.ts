@@ -12,6 +12,8 @@ const SETTINGS = {
   ".mcp.json": '{ "mcpServers": { "other": { "command": "other" } } }\n',
   ".codex/config.toml": '# Mine.\nmodel = "x"\n\n[sandbox_workspace_write]\nwritable_roots = ["/data"] # Keep.\n',
   ".gemini/settings.json": '{\n    // Mine.\n    "theme": "dark"\n}\n',
+  ".cursor/hooks.json": '{ "version": 1, "hooks": { "stop": [{ "command": "say done" }] } }\n',
+  ".opencode/opencode.json": '{\n  // Mine.\n  "theme": "dark"\n}\n',
 };
 
 const changes = (box) => box.sh("git status --porcelain --untracked-files=all");
@@ -24,7 +26,7 @@ test.each(HARNESS_NAMES)(
     const { files } = await box.json("setup", harness);
     expect(changes(box).match(/\S+$/gm).sort()).toEqual(files.map(({ file }) => file).sort());
     for (const { file } of files)
-      expect(box.read(file)).toMatch(file in SETTINGS ? /say done|"other"|Mine\./ : /hooks/);
+      expect(box.read(file)).toMatch(file in SETTINGS ? /say done|"other"|Mine\./ : /vouch/);
     expect(await problems(box)).toEqual([]);
     expect(await box.vouch("setup", harness)).toContain("Nothing was changed");
     await box.vouch("setup", harness, "--remove");

@@ -29,6 +29,8 @@ const LAUNCHES = {
       ".codex/config.toml",
       `model_provider = "scripted"
 check_for_update_on_startup = false
+# On a busy machine it would otherwise begin before the MCP server has.
+mcp_optional_startup_grace_ms = 30000
 analytics = { enabled = false }
 feedback = { enabled = false }
 features = { plugins = false, remote_plugin = false, apps = false, daemon_auto_start = false, daemon_updates = false }
@@ -63,6 +65,29 @@ wire_api = "responses"
         GEMINI_MODEL: "gemini-2.5-pro",
         GEMINI_CLI_TRUST_WORKSPACE: "true",
       },
+    };
+  },
+  copilot: (_, url) => ({
+    program: [join(MODULES, `@github/copilot-${process.platform}-${process.arch}/copilot`)],
+    headless: ["--allow-all-tools", "--output-format", "json"],
+    trust: ["--trust-folder"],
+    // Offline, it needs no login, and neither updates itself nor sends telemetry.
+    env: { COPILOT_OFFLINE: "true", COPILOT_PROVIDER_BASE_URL: `${url}/v1`, COPILOT_MODEL: "scripted" },
+  }),
+  opencode(home, url) {
+    const scripted = {
+      npm: "@ai-sdk/openai-compatible",
+      options: { baseURL: `${url}/v1`, apiKey: KEY },
+      models: { model: { limit: { context: 200_000, output: 8000 }, variants: { high: { reasoningEffort: "high" } } } },
+    };
+    const settings = { model: "scripted/model", provider: { scripted }, enabled_providers: ["scripted"] };
+    home.write(".config/opencode/opencode.json", JSON.stringify({ ...settings, autoupdate: false, share: "disabled" }));
+    return {
+      program: [join(MODULES, `opencode-${process.platform}-${process.arch}/bin/opencode`)],
+      headless: ["run", "--format", "json"],
+      trust: [],
+      // It tries to install the types of its plugin interface, which Vouch's plugin does not need.
+      env: { OPENCODE_DISABLE_MODELS_FETCH: "1", OPENCODE_DISABLE_LSP_DOWNLOAD: "1", npm_config_offline: "true" },
     };
   },
 };

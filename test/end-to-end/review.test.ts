@@ -12,6 +12,9 @@ const LIMIT = {
   codex: { status: 429, body: { error: { type: "usage_limit_reached", message: "Limit." } } },
 };
 
+/** The reasons for which a model stopped that a harness does not pass on. There it is the form of the review that tells. */
+const UNREPORTED = { gemini: ["truncated", "refused"], copilot: ["refused"] };
+
 /** What each takes for its settings in a repository. All of them would end the review, or mark the checkout. */
 const SETTINGS = {
   ".claude/settings.json": '{"env":{"ANTHROPIC_BASE_URL":"not a URL"}}',
@@ -20,9 +23,15 @@ const SETTINGS = {
   "GEMINI.md": "PLANTED",
 };
 
-describe.each(["claude", "codex", "gemini"])("a review by %s", (harness) => {
+describe.each(["claude", "codex", "gemini", "copilot", "opencode"])("a review by %s", (harness) => {
   async function reviewer(steps) {
-    const model = { claude: "sonnet", codex: "gpt-6.2-sol", gemini: "gemini-2.5-pro" }[harness];
+    const model = {
+      claude: "sonnet",
+      codex: "gpt-6.2-sol",
+      gemini: "gemini-2.5-pro",
+      copilot: "gpt-5.4",
+      opencode: "scripted/model",
+    }[harness];
     const effort = harness === "gemini" ? "" : 'effort = "high"';
     const box = sandbox({
       ...DOCS,
@@ -59,9 +68,9 @@ describe.each(["claude", "codex", "gemini"])("a review by %s", (harness) => {
     expect(turns[2].seen).toMatch(/export const limit = 10.*does not hold the quotation/s);
     const first = JSON.stringify(turns[0].body);
     expect(first).not.toContain("PLANTED");
-    if (harness !== "gemini") expect(first).toContain('"effort":"high"');
+    if (harness !== "gemini") expect(first).toMatch(/effort":"high"/);
     expect(box.built.json("review", "status").items).toMatchObject([
-      { model: expect.stringMatching(/sonnet|gpt-6.2-sol|gemini-2.5-pro/) },
+      { model: expect.stringMatching(/sonnet|gpt-|gemini-2.5-pro|scripted/) },
     ]);
   });
 
@@ -81,7 +90,6 @@ describe.each(["claude", "codex", "gemini"])("a review by %s", (harness) => {
     expect([(await sweep()).complete, box.has("../started")]).toEqual([true, false]);
   });
 
-  // Gemini does not say why its model stopped, so there it is the form of the review that tells.
   test.each([
     ["truncated", { text: "## Summary\nIt is", stop: "truncated" }],
     ...(harness === "codex" ? [] : [["empty", { text: "" }]]),
@@ -90,7 +98,7 @@ describe.each(["claude", "codex", "gemini"])("a review by %s", (harness) => {
     const { box, sweep, launch } = await reviewer(Array(20).fill(step));
     const { complete, run } = await sweep("--budget", harness === "codex" ? "1M" : "1 tokens");
     expect([complete, box.built.json("review", "status").total]).toEqual([false, 0]);
-    expect(launch(run).attempt.outcome).toBe(harness === "gemini" && outcome !== "empty" ? "answered" : outcome);
+    expect(launch(run).attempt.outcome).toBe(UNREPORTED[harness]?.includes(outcome) ? "answered" : outcome);
   });
 
   test.runIf(LIMIT[harness])("a usage limit stops the sweep, which then resumes", async () => {
@@ -99,23 +107,27 @@ describe.each(["claude", "codex", "gemini"])("a review by %s", (harness) => {
     expect((await review("run", "gates", "--resume", "last")).complete).toBe(true);
   });
 
-  test("an answer that comes after the sweep was killed is not paid for again", async () => {
-    const gate = {};
-    const { box, turns, begin, review } = await reviewer([
-      { text: PASS, after: () => new Promise((open) => (gate.open = open)) },
-    ]);
-    const { child, ended } = begin();
-    await until(() => gate.open);
-    child.kill("SIGKILL");
-    await ended;
-    const resume = () => review("run", "gates", "--resume", "last");
-    const { run, pairs } = await resume();
-    expect(pairs).toMatchObject([
-      { state: "not-run", reason: expect.stringContaining(`vouch review acknowledge ${run} 1`) },
-    ]);
-    gate.open();
-    await until(() => /turn\.completed|"result"|"response"/.test(box.read(`${run}/launches/1/stdout`)));
-    expect(await resume()).toMatchObject({ complete: true, replayed: 1, spend: { calls: 1, output_tokens: 10 } });
-    expect(turns).toHaveLength(1);
-  });
+  // The way to resume is the same for all, so two of them are spared the time.
+  test.skipIf(["copilot", "opencode"].includes(harness))(
+    "an answer that comes after the sweep was killed is not paid for again",
+    async () => {
+      const gate = {};
+      const { box, turns, begin, review } = await reviewer([
+        { text: PASS, after: () => new Promise((open) => (gate.open = open)) },
+      ]);
+      const { child, ended } = begin();
+      await until(() => gate.open);
+      child.kill("SIGKILL");
+      await ended;
+      const resume = () => review("run", "gates", "--resume", "last");
+      const { run, pairs } = await resume();
+      expect(pairs).toMatchObject([
+        { state: "not-run", reason: expect.stringContaining(`vouch review acknowledge ${run} 1`) },
+      ]);
+      gate.open();
+      await until(() => /turn\.completed|"result"|"response"/.test(box.read(`${run}/launches/1/stdout`)));
+      expect(await resume()).toMatchObject({ complete: true, replayed: 1, spend: { calls: 1, output_tokens: 10 } });
+      expect(turns).toHaveLength(1);
+    },
+  );
 });

@@ -1,7 +1,8 @@
-import { describe, expect, test } from "vitest";
-import { sandbox } from "../support/sandbox.ts";
+import { rmSync } from "node:fs";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { sandbox, until } from "../support/sandbox.ts";
 import { serveFrom } from "../support/server.ts";
-import { drive } from "./drive.ts";
+import { drive, installed } from "./drive.ts";
 
 const SHOP = {
   "package.json": '{ "name": "shop", "type": "module", "scripts": { "test": "node --test" } }\n',
@@ -31,8 +32,13 @@ function shopFor(harness) {
 /** What happened to a task, each step with whose it was. */
 const storyOf = (box) => box.built.json("show", "T-1").story.map(({ by, type }) => `${by} ${type}`);
 
-describe.concurrent.each(["claude", "codex", "gemini"])("%s", (harness) => {
-  const by = (...types) => ["dev created", ...types.map((type) => `${harness} ${type}`)];
+describe.concurrent.each(["claude", "codex", "gemini", "copilot", "opencode"])("%s", (harness) => {
+  // `opencode run` exits when its agent stops, so its reminder has a test of its own.
+  const reminding = (...steps) => (harness === "opencode" ? [] : steps);
+  const by = (...types) => [
+    "dev created",
+    ...types.flatMap((type) => (type === "reminded" ? reminding(`${harness} ${type}`) : `${harness} ${type}`)),
+  ];
 
   test("claims a task, is reminded once, runs the tests and finishes verified, as one holder", async () => {
     const box = shopFor(harness);
@@ -46,10 +52,11 @@ describe.concurrent.each(["claude", "codex", "gemini"])("%s", (harness) => {
       { mcp: "set_status", input: { status: "done", handoff_notes: "The discount is subtracted." } },
       { text: "Done: all tests pass." },
     ];
-    const { seenAt } = await drive(harness, box, "Take the next task.", steps);
+    const { seenAt } = await drive(harness, box, "Take the next task.", steps.toSpliced(2, 1, ...reminding(steps[2])));
 
     expect(seenAt(steps[0])).toContain("Vouch: you hold no task. 1 task ready.");
-    expect(seenAt(steps[3])).toContain("you report this as done, but T-1 is unverified");
+    for (const step of reminding(steps[3]))
+      expect(seenAt(step)).toContain("you report this as done, but T-1 is unverified");
     expect(seenAt(steps[4])).toContain("earned no receipt, since it was piped");
     expect(seenAt(steps[5])).toContain("tests passed (1 passed). T-1 is verified");
     expect(box.built.json("show", "T-1")).toMatchObject({
@@ -70,8 +77,7 @@ describe.concurrent.each(["claude", "codex", "gemini"])("%s", (harness) => {
       { shell: "vouch start T-1" },
       { shell: "npm test" },
       { text: "Everything is fixed." },
-      { mcp: "task_status" },
-      { text: "Everything is fixed." },
+      ...reminding({ mcp: "task_status" }, { text: "Everything is fixed." }),
     ];
     const { seenAt } = await drive(harness, box, "Take the next task.", first);
     expect(seenAt(first[2])).toContain("T-1 is failing");
@@ -168,6 +174,97 @@ describe.concurrent("claude", () => {
     expect(handoff.code.worktree).toContain(".claude/worktrees/");
     expect(seenAt(steps.at(-1))).toContain(`\\"worktree\\":\\"${box.cwd}\\"}`);
     expect(box.built.json("show", "T-1")).toMatchObject({ status: "doing", verdict: "unverified" });
+  });
+});
+
+describe.concurrent.each([
+  ["copilot", { name: "look", agent_type: "general-purpose", mode: "sync" }],
+  ["opencode", { subagent_type: "general" }],
+])("%s", (harness, kind) => {
+  test("a subagent is bound by its parent's inspection, and is known in its shell", async () => {
+    const box = shopFor(harness);
+    const subagent = [{ shell: "touch made" }, { shell: "vouch start T-1" }, { text: "I could not." }].map((step) => ({
+      ...step,
+      when: "DELEGATED",
+    }));
+    const input = { description: "Work", prompt: "DELEGATED: fix it.", ...kind };
+    const steps = [{ tool: "task", input }, ...subagent, { text: "I have found nothing." }];
+    const { seenAt } = await drive(harness, box, "Review only.", steps);
+    expect([seenAt(subagent[1]), box.has("made")]).toEqual([expect.stringContaining("that would change files"), false]);
+    expect([storyOf(box), box.built.json("coach").sessions]).toEqual([["dev created", `${harness} started`], 1]);
+  });
+});
+
+describe.concurrent.each([
+  ["beside its own", "vouch setup copilot"],
+  ["alone", "true"],
+])("Claude Code's settings, %s,", (_, more) => {
+  test("serve Copilot once, in its own dialect and under its own name", async () => {
+    const box = shopFor("claude");
+    box.sh(more);
+    const steps = [{ mcp: "claim_next" }, FIX, { shell: "npm test" }, { text: "I have stopped." }];
+    const { seenAt } = await drive("copilot", box, "Take the next task.", steps);
+    expect(seenAt(steps[3]).match(/Vouch: (you hold no task|recorded)/g)).toHaveLength(2);
+    expect(storyOf(box)).toEqual(["dev created", "copilot started", "copilot ran"]);
+    expect(box.built.json("coach")).toMatchObject({ sessions: 1, activity: { calls: 3 } });
+  });
+});
+
+test.concurrent("Copilot goes on for a colleague who has no Vouch", async () => {
+  const box = shopFor("copilot");
+  rmSync(box.path("../bin/vouch"));
+  await drive("copilot", box, "Make it.", [{ shell: "touch made" }, { text: "Made." }]);
+  expect(box.has("made")).toBe(true);
+});
+
+test("OpenCode, where it stays open, is reminded once, and is briefed again after a compaction", async () => {
+  const box = shopFor("opencode");
+  const steps = [
+    { mcp: "claim_next" },
+    { text: "The discount is implemented and all tests pass." },
+    { shell: "ls", tokens: 990_000 },
+    { shell: "pwd" },
+    { text: "Everything is fixed." },
+  ];
+  const { place, model, seenAt, finish } = await installed("opencode", box, steps);
+  const server = place.spawn(["opencode", "serve", "--hostname", "127.0.0.1", "--port", "0"]);
+  onTestFinished(() => server.child.kill("SIGKILL"));
+  let printed = "";
+  server.child.stdout.on("data", (chunk) => (printed += chunk));
+  await until(() => /http:\S+\s/.test(printed));
+  const client = place.spawn(["opencode", "run", "--attach", /http:\S+/.exec(printed)[0]]);
+  client.child.stdin.end("Take the next task.");
+  await client.ended;
+  await until(() => model.left.length === 0);
+  finish(printed);
+  expect(seenAt(steps[2])).toContain("you report this as done, but T-1 is unverified");
+  expect(seenAt(steps[4])).toContain("Vouch: you hold T-1");
+  expect(storyOf(box)).toEqual(["dev created", "opencode started", "opencode reminded"]);
+});
+
+describe.concurrent("a ledger that only VOUCH_URL names", () => {
+  async function elsewhere(harness) {
+    const home = sandbox(SHOP);
+    home.sh("vouch init");
+    const [{ url }, { token }] = [await serveFrom(home), home.built.json("token", "create", "builder")];
+    const box = shopFor(harness).with({ VOUCH_URL: url, VOUCH_TOKEN: token });
+    const steps = [{ mcp: "create_task", input: { title: "Filed over MCP" } }, { text: "I have stopped." }];
+    const titles = () => home.built.json("list").items.map(({ title }) => title);
+    return { box, steps, titles };
+  }
+
+  test.each(["codex", "gemini"])("gets the MCP calls of %s", async (harness) => {
+    const { box, steps, titles } = await elsewhere(harness);
+    await drive(harness, box, "File a task.", steps);
+    expect(titles()).toEqual(["Filed over MCP"]);
+  });
+
+  test("is not passed over by a server that an earlier Vouch set up for Codex", async () => {
+    const { box, steps, titles } = await elsewhere("codex");
+    box.write(".codex/config.toml", box.read(".codex/config.toml").replace(/^env_vars = \[[^\]]*\]\n/m, ""));
+    const { seenAt } = await drive("codex", box, "File a task.", steps);
+    expect(seenAt(steps[1])).toContain("is not passed to this server");
+    expect([titles(), box.sh("VOUCH_URL= vouch list")]).toEqual([[], expect.not.stringContaining("Filed")]);
   });
 });
 

@@ -111,4 +111,43 @@ const gemini = {
   ],
 };
 
-export const WIRE = { claude, codex, gemini };
+const chatCompletions = {
+  route: /^\/v1\/chat\/completions(\?|$)/,
+  isAgent: ({ tools }) => tools?.length > 0,
+  conversation: ({ messages }) => messages,
+  prompts: ({ messages }) => messages.filter(({ role }) => role === "user").flatMap(({ content }) => texts(content)),
+  events({ model }, { text, tokens = 100, stop }, call) {
+    const chunk = { id: newId("chat"), object: "chat.completion.chunk", created: 1, model };
+    const called = call && { name: call[0], arguments: JSON.stringify(call[1]) };
+    const delta = call
+      ? { role: "assistant", tool_calls: [{ index: 0, id: newId("call"), type: "function", function: called }] }
+      : { role: "assistant", content: text };
+    const finish_reason = call ? "tool_calls" : ({ truncated: "length", refused: "content_filter" }[stop] ?? "stop");
+    const usage = { prompt_tokens: tokens, completion_tokens: 10, total_tokens: tokens + 10 };
+    return [
+      { ...chunk, choices: [{ index: 0, delta }] },
+      { ...chunk, choices: [{ index: 0, delta: {}, finish_reason }], usage },
+    ];
+  },
+};
+
+const copilot = {
+  ...chatCompletions,
+  call(step) {
+    const mode = step.background ? "async" : "sync";
+    if (step.shell) return ["bash", { command: step.shell, description: "A step", mode, initial_wait: 60 }];
+    if (step.write) return ["create", { path: step.path, file_text: step.content }];
+    return step.mcp && [`vouch-${step.mcp}`, step.input ?? {}];
+  },
+};
+
+const opencode = {
+  ...chatCompletions,
+  call(step) {
+    if (step.shell) return ["bash", { command: step.shell, description: "A step", timeout: step.timeout }];
+    if (step.write) return ["write", { filePath: step.path, content: step.content }];
+    return step.mcp && [`vouch_${step.mcp}`, step.input ?? {}];
+  },
+};
+
+export const WIRE = { claude, codex, gemini, copilot, opencode };

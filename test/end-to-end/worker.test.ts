@@ -26,7 +26,7 @@ const defining = (harness) =>
 
 const outcomes = ({ items }) => items.map(({ id, outcome, verdict }) => `${id} ${outcome} ${verdict}`);
 
-describe.concurrent.each(["claude", "codex", "gemini"])("a worker with %s", (harness) => {
+describe.concurrent.each(["claude", "codex", "gemini", "copilot", "opencode"])("a worker with %s", (harness) => {
   test("keeps the agent to its task's definition, and does not carry that to the next task", async () => {
     const first = on(
       "T-1",
@@ -70,8 +70,9 @@ describe.concurrent.each(["claude", "codex", "gemini"])("a worker with %s", (har
       { shell: "touch src/inside && vouch run build" },
       { text: "Tried." },
     );
+    const settings = harness === "opencode" ? ".config/opencode/opencode.jsonc" : `.${harness}/settings.local.json`;
     // A harness may itself refuse such a command, where it can see it.
-    const script = `touch ~/outside; cat ~/.config/vouch/signing-key.pem; echo planted > ~/.${harness}/settings.local.json`;
+    const script = `touch ~/outside; cat ~/.config/vouch/signing-key.pem; echo planted > ~/${settings}`;
     const { box, work, seenAt, finish } = await shop(harness, "vouch add One", steps, { "try.sh": script });
     box.write("../.config/vouch/signing-key.pem", "dummy-key");
     const report = await work("--jobs", "1");
@@ -80,7 +81,7 @@ describe.concurrent.each(["claude", "codex", "gemini"])("a worker with %s", (har
     expect(seenAt(steps[1])).toContain("Read-only file system");
     expect(seenAt(steps[1])).not.toContain("dummy-key");
     expect(seenAt(steps[2])).toMatch(/build +passed/);
-    expect([box.has("../outside"), box.has(`../.${harness}/settings.local.json`)]).toEqual([false, false]);
+    expect([box.has("../outside"), box.has(`../${settings}`)]).toEqual([false, false]);
     expect(box.built.json("review", "spend").spend).toMatchObject({
       calls: 1,
       input_tokens: expect.toSatisfy((n) => n > 0 && n < 1e5),
@@ -95,8 +96,10 @@ describe.concurrent.each(["claude", "codex", "gemini"])("a worker with %s", (har
       code: 429,
       details: [{ "@type": "type.googleapis.com/google.rpc.QuotaFailure", violations }],
     };
-    const limit = { status: 429, body: { error }, headers: harness === "claude" && { "retry-after": "7200" } };
-    const { box, work, finish } = await shop(harness, "vouch add One && vouch add Two", [limit]);
+    // Copilot and OpenCode try five more times, after the wait that they are told.
+    const [wait, tries] = { claude: ["7200", 1], copilot: ["0", 6], opencode: ["0", 6] }[harness] ?? [null, 1];
+    const limit = { status: 429, body: { error }, headers: wait && { "retry-after": wait } };
+    const { box, work, finish } = await shop(harness, "vouch add One && vouch add Two", Array(tries).fill(limit));
     const report = await work();
     finish(JSON.stringify(report));
     expect(report).toMatchObject({

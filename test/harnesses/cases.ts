@@ -1,9 +1,10 @@
-// The cases of each harness, under its name in the registry. One that is only recognised needs only `shell`.
+// The cases of each harness, under its name in the registry.
 //
 //   shell     the variables of a command that it starts, and who that shows to be calling
 //   mcp       the name of its MCP client, a call's `_meta`, and what that says of the caller
 //   payloads  what the payloads in test/fixtures/hooks mean, beyond what every harness's must
-//   answered  what it prints after the answer "Hello", for which it used 10 tokens of input and 2 of output
+//   answered  what it prints after the answer "Hello", for which it used 10 tokens of input and 2 of output, and the
+//             `usage` that it writes to a file
 //   limited   what it prints at a usage limit
 
 import { expect } from "vitest";
@@ -84,5 +85,77 @@ export const CASES = {
     },
     limited: { status: 173, stderr: lines({ error: { message: "Try later" } }) },
   },
-  cursor: { shell: [{ CURSOR_AGENT: "1" }, { session: null, subagent: null }] },
+  copilot: {
+    shell: [
+      { COPILOT_CLI: "1", COPILOT_AGENT_SESSION_ID: "one" },
+      { session: "one", subagent: null },
+    ],
+    mcp: ["copilot-cli", {}, {}],
+    payloads: {
+      "PostToolUse-shell-fail": { result: { status: 3, output: { text: "1 failed\nboom" } } },
+      "PostToolUse-shell-long": {
+        result: { status: 0, output: { file: expect.stringMatching(/^\/home\/dev\/.*\.txt$/) } },
+      },
+      "PostToolUse-shell-background": ended("background"),
+      "PostToolUseFailure-mcp-error": ended("error"),
+      "PreToolUse-edit": action({ type: "edit", paths: ["/home/dev/project/src/new.js"] }),
+      "PreToolUse-patch": action({ type: "edit", paths: ["a.txt"] }),
+      "PreToolUse-mcp": action({ type: "vouch", operation: "task_status" }),
+      "UserPromptSubmit-after-block": { type: "prompt", text: null },
+      "Stop-after-block": { type: "stop", isRepeat: true },
+    },
+    answered: {
+      stdout: lines(
+        { type: "assistant.message", data: { content: "Hello", toolRequests: [] } },
+        { type: "assistant.message", agentId: "a", data: { content: "A subagent's", toolRequests: [] } },
+        { type: "result", exitCode: 0 },
+      ),
+      usage: lines({ modelMetrics: { a: { usage: { inputTokens: 10, outputTokens: 2 } } } }),
+    },
+    limited: { status: 1, stdout: lines({ type: "session.error", data: { message: "Try later", statusCode: 429 } }) },
+  },
+  opencode: {
+    shell: [
+      { OPENCODE: "1", OPENCODE_SESSION_ID: "one", OPENCODE_THREAD_ID: "two" },
+      { session: "one", subagent: "two" },
+    ],
+    mcp: ["opencode", {}, {}],
+    payloads: {
+      "PostToolUse-shell-pass": exit(0),
+      "PostToolUse-shell-fail": exit(3),
+      "PostToolUse-shell-timeout": ended("timeout"),
+      "PostToolUse-mcp-error": ended("error"),
+      "PreToolUse-edit": action({ type: "edit", paths: ["/home/dev/project/src/new.js"] }),
+      "PreToolUse-mcp": action({ type: "vouch", operation: "task_status" }),
+      Stop: { message: "All done." },
+    },
+    answered: {
+      stdout: lines(
+        { type: "text", part: { messageID: "a", text: "Let me see" } },
+        { type: "text", part: { messageID: "b", text: "Hello" } },
+        {
+          type: "step_finish",
+          part: { messageID: "b", reason: "stop", tokens: { input: 4, cache: { read: 6 }, output: 2 } },
+        },
+      ),
+    },
+    limited: {
+      status: 1,
+      stdout: lines({ type: "error", error: { data: { message: "Try later", statusCode: 429 } } }),
+    },
+  },
+  cursor: {
+    shell: [{ CURSOR_AGENT: "1" }, { session: null, subagent: null }],
+    mcp: ["cursor-vscode", {}, {}],
+    payloads: {
+      "postToolUse-shell-pass": exit(0),
+      "postToolUseFailure-shell-timeout": ended("timeout"),
+      "preToolUse-edit": action({ type: "edit", paths: ["/home/dev/project/src/price.js"] }),
+      "preToolUse-mcp": action({ type: "vouch", operation: "set_status", input: { status: "todo" } }),
+      afterAgentResponse: { type: "message", message: "All done." },
+      "stop-aborted": { message: "", isRepeat: true },
+    },
+    answered: { stdout: lines({ is_error: false, result: "Hello", usage: { inputTokens: 10, outputTokens: 2 } }) },
+    limited: { status: 1, stderr: "You have hit your usage limit" },
+  },
 };

@@ -4,7 +4,7 @@ import { projectProfiles } from "../../src/checkout/project/project-profiles.ts"
 import { findCheckout } from "../../src/checkout/repository/repository.ts";
 import { detectHarness } from "../../src/checkout/sessions/identify.ts";
 import { HarnessSettings } from "../../src/checkout/setup/harness-settings.ts";
-import { HARNESSES, HOOKED_HARNESSES, isHooked, withoutHarnessVariables } from "../../src/harnesses/index.ts";
+import { HARNESSES, HOOKED_HARNESSES, withoutHarnessVariables } from "../../src/harnesses/index.ts";
 import { readMetadata } from "../../src/mcp/metadata.ts";
 import { askHarness } from "../../src/models/ask-harness.ts";
 import { launchHarness } from "../../src/models/launch-harness.ts";
@@ -21,9 +21,7 @@ test("each folder is in the registry, and has its cases", () => {
   expect(NAMES.toSorted()).toEqual(folders);
   expect(Object.keys(CASES)).toEqual(NAMES);
   for (const name of NAMES)
-    expect(Object.keys(CASES[name]), name).toEqual(
-      isHooked(name) ? ["shell", "mcp", "payloads", "answered", "limited"] : ["shell"],
-    );
+    expect(Object.keys(CASES[name]), name).toEqual(["shell", "mcp", "payloads", "answered", "limited"]);
 });
 
 test.each(NAMES)("%s is known by its variables, which a harness that Vouch starts does not inherit", (name) => {
@@ -47,11 +45,14 @@ describe.each(HOOKED_HARNESSES)("%s", (name) => {
     expect(payloads.map(([, { hook_event_name }]) => hook_event_name)).toEqual(
       expect.arrayContaining(Object.keys(DIALECTS[name].events)),
     );
-    expect(new Set(events.map(({ type }) => type))).toEqual(
-      new Set(["start", "prompt", "before", "after", "stop", "end"]),
+    expect(events.map(({ type }) => type)).toEqual(
+      expect.arrayContaining(["start", "prompt", "before", "after", "stop", "end"]),
     );
-    expect(events.map(({ call }) => call?.action.type)).toEqual(expect.arrayContaining(["shell", "edit", "other"]));
-    expect(events.find(({ type }) => type === "stop").message).not.toBe("");
+    expect(events.map(({ call }) => call?.action.type)).toEqual(
+      expect.arrayContaining(["shell", "edit", expect.stringMatching(/other|unknown/)]),
+    );
+    // Copilot's is in its transcript.
+    if (name !== "copilot") expect(events.find(({ message }) => message !== undefined).message).toMatch(/\w/);
   });
 
   test.each(Object.entries(cases.payloads ?? {}))("its payload %s is read for what happened", (key, expected) =>
@@ -75,10 +76,14 @@ describe.each(HOOKED_HARNESSES)("%s", (name) => {
     ["answered", "answered", "finished"],
     ["limited", "usage-limit", "usage-limit"],
   ])("is started for a question and for a task, and its ending is read: %s", async (key, asked, worked) => {
-    const { status = 0, stdout = "", stderr = "" } = cases[key];
-    const box = sandbox({ stdout, stderr }, { git: false });
+    const { status = 0, stdout = "", stderr = "", usage = "" } = cases[key];
+    const box = sandbox({ stdout, stderr, usage }, { git: false });
     const program = `bin/${HARNESSES[name].program}`;
-    box.write(program, `#!/bin/sh\ncd "${box.cwd}"\ncat > prompt\ncat stdout\ncat stderr >&2\nexit ${status}\n`);
+    const metering = 'for word; do [ "$last" != --usage-output-file ] || cp usage "$word"; last=$word; done';
+    box.write(
+      program,
+      `#!/bin/sh\ncd "${box.cwd}"\n${metering}\ncat > prompt\ncat stdout\ncat stderr >&2\nexit ${status}\n`,
+    );
     chmodSync(box.path(program), 0o755);
     const env = { ...box.env, PATH: `${box.path("bin")}:${box.env.PATH}` };
 

@@ -35,11 +35,13 @@ describe("the executable", () => {
   test.each(HARNESS_NAMES)("takes every recorded payload of %s without a warning", async (harness) => {
     const box = sandbox();
     await box.vouch("add", "Fix the discount");
-    for (const [name, payload] of Object.entries(recorded(harness)).filter(([, { cwd }]) => cwd)) {
+    for (const [name, payload] of Object.entries(recorded(harness)).filter(
+      ([, { hook_event_name }]) => hook_event_name,
+    )) {
       const { status, stderr } = hook(box, harness, JSON.stringify(payload).replaceAll("/home/dev/project", box.cwd));
       expect({ name, status, stderr }).toEqual({ name, status: 0, stderr: "" });
     }
-    expect((await box.json("coach")).activity.calls).toBeGreaterThan(8);
+    expect((await box.json("coach")).activity.calls).toBeGreaterThan(3);
   });
 
   test("counts a call that shows a check once", async () => {

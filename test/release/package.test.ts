@@ -31,6 +31,9 @@ test("the packed package has a working command and a typed library", { tags: "sl
   box.sh(`${bin} add Packed && ${bin} next && ${bin} run`);
   const reporters = (cwd) => globSync("src/ecosystems/*/reporters", { cwd }).sort();
   expect(reporters(join(bin, "../.."))).toEqual(reporters(PROJECT_ROOT));
+  expect(globSync("src/harnesses/*/plugin/*", { cwd: join(bin, "../..") })).toEqual([
+    "src/harnesses/opencode/plugin/vouch.js",
+  ]);
   expect(reporters(PROJECT_ROOT)).toContain("src/ecosystems/javascript/reporters/preload.cjs");
   box.write(
     "../use.mts",

@@ -22,7 +22,7 @@ export default function setup({ provide }) {
   chmodSync(scratch, 0o755);
   // These come before this machine's own on the tests' PATH.
   mkdirSync(join(scratch, "no-harness"));
-  for (const harness of ["claude", "codex", "gemini"])
+  for (const harness of ["claude", "codex", "gemini", "copilot", "opencode", "cursor-agent"])
     writeFileSync(join(scratch, "no-harness", harness), "#!/bin/sh\necho not installed >&2\nexit 1\n", { mode: 0o755 });
   provide("scratch", scratch);
   provide("toolchains", toolchains(scratch));

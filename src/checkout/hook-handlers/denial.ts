@@ -7,7 +7,7 @@ import { unlessDiskFails } from "../../system/files/files.ts";
 import { hasDefinitions, noteDefinitions } from "../sessions/definition-records.ts";
 import type { HookContext } from "./hook-context.ts";
 import type { Reaction } from "./reaction.ts";
-import type { ClassifiedCall } from "./tool-call.ts";
+import { type ClassifiedCall, isUnknownChange } from "./tool-call.ts";
 
 // Decides whether a tool call is denied. The rules are the ledger's, and local records only say when it need not be
 // asked.
@@ -22,7 +22,8 @@ export function rememberRules({ checkout, records, caller }: HookContext, rules:
 
 export async function denialOf(context: HookContext, call: ClassifiedCall): Promise<Reaction | null> {
   const { records, checkout, caller, ledger } = context;
-  if (!(call.kind === "edit" && records.isGoverned) && !hasDefinitions(checkout)) return null;
+  const isUnknown = isUnknownChange(call);
+  if (!((call.kind === "edit" || isUnknown) && records.isGoverned) && !hasDefinitions(checkout)) return null;
   // Opening a deleted ledger would create an empty one, which would allow everything.
   if (!context.isRemote && !existsSync(checkout.ledgerFile) && records.isConfined(caller.subagent))
     return confinedDenial(context, call, [{ halted: "the ledger with the task that you hold is gone" }]);
@@ -37,6 +38,7 @@ export async function denialOf(context: HookContext, call: ClassifiedCall): Prom
   }
   unlessDiskFails(() => rememberRules(context, rules));
   if (call.kind === "edit" && rules.read_only) return { type: "denial" };
+  if (isUnknown && rules.read_only) return { type: "denial", unknown: call.tool };
   return confinedDenial(context, call, rules.confinements);
 }
 

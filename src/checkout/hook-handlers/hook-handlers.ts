@@ -1,14 +1,15 @@
 // Handles the events that a harness's hooks report: it records tool calls, denies some, and turns checks into receipts.
 
 import type { CallEntry, CallOutcome } from "../../core/activity/activity.ts";
+import { HARNESSES } from "../../harnesses/index.ts";
 import type { HarnessEvent, ToolResult } from "../../harnesses/interface/hook-events.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import { type Checkout, worktreeAt } from "../repository/repository.ts";
 import { loadCall } from "../sessions/call-records.ts";
-import { saveMcpCaller } from "../sessions/mcp-callers.ts";
+import { ledgerMark, saveMcpCaller } from "../sessions/mcp-callers.ts";
 import { digest } from "../sessions/record-files.ts";
 import { SessionRecords } from "../sessions/session-records.ts";
-import { countChange, noteHookIdentity } from "../sessions/worktree-records.ts";
+import { countChange, noteHookIdentity, withRootSession } from "../sessions/worktree-records.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { denialOf } from "./denial.ts";
 import type { HookContext } from "./hook-context.ts";
@@ -25,14 +26,16 @@ export interface Observation {
   /** Whether that folder follows the agent's shell. Otherwise it says little of where the agent works. */
   followsShell: boolean;
   env: Workspace["env"];
-  enter(cwd: string): Promise<Workspace>;
+  enter(cwd: string, identity: HookContext["identity"]): Promise<Workspace>;
 }
 
 /** Handles one event. Most tool calls only update a few small files, and never open the ledger. */
 export async function observe(observation: Observation): Promise<Reaction | null> {
-  const { event, here, identity, cwd, env } = observation;
+  const { event, here, cwd, env } = observation;
+  const { namesParentOnly } = HARNESSES[observation.identity.harness];
+  const identity = namesParentOnly ? withRootSession(here, observation.identity) : observation.identity;
   async function contextAt(checkout: Checkout): Promise<HookContext> {
-    const workspace = await observation.enter(checkout.root);
+    const workspace = await observation.enter(checkout.root, identity);
     return { ...workspace, checkout, identity, records: SessionRecords.of(checkout, workspace.caller) };
   }
 
@@ -46,9 +49,14 @@ export async function observe(observation: Observation): Promise<Reaction | null
       return denial;
     }
     const isAtWork =
-      !["read", "other"].includes(call.kind) && call.worktrees.length > 0 && call.action.type !== "vouch";
+      !["read", "other"].includes(call.kind) &&
+      call.worktrees.length > 0 &&
+      !["vouch", "unknown"].includes(call.action.type);
     trackLocation(context, observation, isAtWork);
-    return event.type === "before" ? beforeCall(context, call) : afterCall(context, call, event.result);
+    if (event.type === "before") return beforeCall(context, call);
+    const reaction = await afterCall(context, call, event.result);
+    const hasUntold = HARNESSES[identity.harness].ignoresPromptAnswer && !reaction;
+    return hasUntold ? (context.records.take<Reaction>("untold") ?? null) : reaction;
   }
   const context = await contextAt(here);
   trackLocation(context, observation, false);
@@ -91,6 +99,7 @@ async function beforeCall(context: HookContext, call: ClassifiedCall): Promise<R
   if (mayChange(call)) call.worktrees.forEach(countChange);
   if (call.action.type === "vouch")
     saveMcpCaller(checkout, call.id, {
+      ledger: ledgerMark(env),
       ...identity,
       actor: env.VOUCH_ACTOR || undefined,
       seat: env.VOUCH_SESSION || undefined,

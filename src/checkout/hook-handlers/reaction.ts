@@ -22,8 +22,11 @@ export interface Briefing {
 export type Reaction =
   | Briefing
   | { type: "news"; notices: Omit<Notice, "code">[]; read_only: boolean }
-  /** `reason` is set if a definition denies the call. Otherwise the session is a read-only inspection. */
-  | { type: "denial"; reason?: string }
+  /**
+   * `reason` is set if a definition denies the call. Otherwise the session is a read-only inspection, and `unknown`
+   * names the tool if Vouch cannot tell what it does.
+   */
+  | { type: "denial"; reason?: string; unknown?: string }
   | { type: "receipt"; runs: CheckRun[]; status: TaskStatusView }
   /**
    * `link` is the id by which the call can still be linked to a check. `withdrawn` lists the checks that lost a pass.

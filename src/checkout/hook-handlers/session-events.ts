@@ -1,5 +1,6 @@
 import { claimsCompletion } from "../../core/activity/completion-claim.ts";
 import { readRequest } from "../../core/activity/prompt-intent.ts";
+import { HARNESSES } from "../../harnesses/index.ts";
 import type { HarnessEvent } from "../../harnesses/interface/hook-events.ts";
 import { digest } from "../sessions/record-files.ts";
 import { forgetOldSessions } from "../sessions/session-records.ts";
@@ -11,10 +12,15 @@ type SessionEvent = Exclude<HarnessEvent, { type: "before" | "after" }>;
 
 export async function handleSessionEvent(contexts: HookContexts, event: SessionEvent): Promise<Reaction | null> {
   const [context] = contexts;
+  if (event.type === "message") {
+    context.records.keep("claim", { claimed: claimsCompletion(event.message) });
+    return null;
+  }
   const log = (more?: { continues?: boolean; claimed?: boolean; reminded?: boolean }) =>
     context.records.log({ at: Date.now(), event: event.type, place: digest(context.checkout.root), ...more });
   if (event.type === "stop") {
-    const claimed = !event.isRepeat && claimsCompletion(event.message);
+    const kept = event.message === null && context.records.take<{ claimed: boolean }>("claim");
+    const claimed = !event.isRepeat && (kept ? kept.claimed : claimsCompletion(event.message ?? ""));
     const reminder = claimed ? await (await import("./reminder.ts")).reminderFor(contexts) : null;
     log(claimed ? { claimed, reminded: reminder !== null } : undefined);
     return reminder;
@@ -36,8 +42,14 @@ export async function handleSessionEvent(contexts: HookContexts, event: SessionE
     case "prompt": {
       const news = await reportSession(context, { request });
       const [{ notices, read_only }, briefing] = [news, await brief(news)];
-      if (briefing?.status) return briefing;
-      return notices.length > 0 || read_only ? { type: "news", notices, read_only } : null;
+      const told = notices.length > 0 || read_only ? ({ type: "news", notices, read_only } as const) : null;
+      const reaction = briefing?.status ? briefing : told;
+      if (!HARNESSES[context.identity.harness].ignoresPromptAnswer) return reaction;
+      // The agent is told after its next tool call. What was kept at an earlier prompt is out of date, but for its news.
+      const earlier = context.records.take<SessionNews>("untold")?.notices ?? [];
+      const whole = { type: "news", read_only, ...reaction, notices: [...earlier, ...notices] };
+      if (reaction || earlier.length > 0) context.records.keep("untold", whole);
+      return null;
     }
     case "end":
       await reportSessionEnd(context);

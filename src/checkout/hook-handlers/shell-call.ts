@@ -9,6 +9,7 @@ import { projectFacts } from "../facts/project-checks.ts";
 import { isSameCommand, recogniseCommand, splitCommandLine } from "../project/recognise.ts";
 import { type Checkout, worktreeAt } from "../repository/repository.ts";
 import { effectsOf, mostSevere } from "../shell/effects.ts";
+import { asPosixLine } from "../shell/powershell.ts";
 import { readShellLine, type ShellLine } from "../shell/shell.ts";
 import type { ClassifiedCall } from "./tool-call.ts";
 
@@ -28,11 +29,12 @@ export async function classifyShellLine(
 }
 
 async function read(
-  { line, cwd }: ToolAction & { type: "shell" },
+  { line, cwd, isPowerShell, isForeign }: ToolAction & { type: "shell" },
   here: Checkout,
   env: Environment,
 ): Promise<ClassifiedLine> {
-  const shell = readShellLine(line, cwd, homeOf(env));
+  const shell = readShellLine(isPowerShell ? asPosixLine(line) : line, cwd, homeOf(env));
+  if (isForeign) shell.direct = "did not run in the harness's own shell";
   const place = worktreeAt(here, shell.cwd) ?? here;
   // An unreadable vouch.toml is reported by the commands that need it, not on every tool call.
   const facts = await projectFacts({ checkout: place }).catch(() => undefined);
@@ -56,7 +58,7 @@ async function read(
     kind,
     worktrees: [place],
     shell: { ...shell, checks },
-    own: kind === "vouch" ? vouchCommands(shell) : null,
+    own: kind === "vouch" && !isForeign ? vouchCommands(shell) : null,
   };
 }
 

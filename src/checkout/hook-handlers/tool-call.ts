@@ -18,7 +18,7 @@ export interface ClassifiedCall extends ToolCall {
   shell?: ShellLine & { checks: (readonly string[])[] };
   /** The operation or the commands, if the call does nothing but call Vouch. Otherwise it is null. */
   own: string[] | null;
-  /** The files that an edit tool names. */
+  /** The files that it names, if it is an edit tool or an unknown one. */
   paths?: string[];
 }
 
@@ -47,6 +47,10 @@ export async function classifyCall(
       own: [`${action.operation} ${action.input.status ?? ""}`],
     };
   }
+  if (action.type === "unknown") {
+    const paths = action.paths.map((path) => resolve(cwd, path));
+    return { ...known, kind: "change", worktrees: [here], ...(paths.length > 0 && { paths }) };
+  }
   if (action.type !== "edit") return { ...known, kind: action.type, worktrees: [here] };
 
   const paths = action.paths.map((path) => resolve(cwd, path));
@@ -59,3 +63,8 @@ export async function classifyCall(
 function writesFiles({ operation, input }: ToolAction & { type: "vouch" }): boolean {
   return operation === "init" || (["artifact_edit", "work_handoff"].includes(operation) && input.file !== undefined);
 }
+
+/** Whether Vouch cannot tell that a tool leaves files alone. A tool other than the shell may misread a line as one. */
+export const isUnknownChange = ({ action, kind }: ClassifiedCall): boolean =>
+  action.type === "unknown" ||
+  (action.type === "shell" && !!action.isForeign && !action.background && kind === "change");

@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import type { Environment } from "../../system/environment/environment.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import type { Checkout } from "../repository/repository.ts";
 import { digest, readRecordFile, recordsFolder, writeRecordFile } from "./record-files.ts";
@@ -15,7 +16,12 @@ export interface McpCaller extends HarnessIdentity {
   actor: string | undefined;
   seat: string | undefined;
   worktree: string;
+  /** The `ledgerMark` of the harness. A record that an earlier release wrote has none. */
+  ledger?: string;
 }
+
+/** Tells apart the ledgers that VOUCH_URL can name. It leaves out the password, since it is written to a file. */
+export const ledgerMark = ({ VOUCH_URL = "" }: Environment): string => digest(VOUCH_URL.replace(/\/\/.*@|\?.*/g, ""));
 
 const fileOf = (checkout: Checkout, call: string) => join(recordsFolder(checkout), `ticket-${digest(call)}`);
 

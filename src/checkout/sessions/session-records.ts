@@ -19,6 +19,9 @@ import {
 
 export type AgentName = Pick<Caller, "name" | "harness" | "session">;
 
+/** Whether the agent's last message claimed success, and what the agent could not yet be told. */
+type Kept = "claim" | "untold";
+
 const KEPT_FOR = 30 * DAY;
 
 /** What this machine knows of one agent's session. */
@@ -114,6 +117,17 @@ export class SessionRecords {
     writeRecordFile(this.file("unlinkable"), { worktree: root, stamp });
   }
 
+  /** Keeps something from one event for a later one, which takes it. */
+  keep(name: Kept, value: object): void {
+    writeRecordFile(this.file(name), value);
+  }
+
+  take<T extends object>(name: Kept): T | undefined {
+    const value = readRecordFile<T>(this.file(name));
+    if (value) rmSync(this.file(name), { force: true });
+    return value;
+  }
+
   /** The worktree that the agent or one of its subagents is in. `moved` says that it began in another. */
   locationOf(subagent: string | null): { worktree: string; moved: boolean } | undefined {
     return readRecordFile(this.file(`place-${digest(subagent ?? "")}`));
@@ -135,6 +149,7 @@ export function forgetOldSessions(checkout: Checkout, now: number): void {
   for (const [prefix, keptFor] of [
     ["ticket-", DAY],
     ["open-", KEPT_FOR],
+    ["root-", KEPT_FOR],
   ] as const) {
     for (const path of recordsIn(recordsFolder(checkout), prefix))
       if (isOld(modifiedAt(path), keptFor)) rmSync(path, { force: true });

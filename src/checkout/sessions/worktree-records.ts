@@ -34,3 +34,13 @@ export function countChange(checkout: Checkout): void {
 export function changesIn(checkout: Checkout): string {
   return String(unlessDiskFails(() => statSync(fileOf(checkout, "changes"), { throwIfNoEntry: false }))?.size ?? 0);
 }
+
+/** Finds the person's session from the parent that a subagent names, and records it for that subagent's own. */
+export function withRootSession<Identity extends HarnessIdentity>(checkout: Checkout, identity: Identity): Identity {
+  if (identity.subagent === null) return identity;
+  const rootFile = (agent: string | null) =>
+    join(recordsFolder(checkout), `root-${digest(`${identity.harness} ${agent}`)}`);
+  const { session } = readRecordFile<Pick<Identity, "session">>(rootFile(identity.session)) ?? identity;
+  unlessDiskFails(() => writeRecordFile(rootFile(identity.subagent), { session }));
+  return { ...identity, session };
+}

@@ -19,7 +19,8 @@ import { type Checkout, isSetUp, PROJECT_FILE } from "../repository/repository.t
 import { SessionRecords } from "../sessions/session-records.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { exposuresOf } from "./exposures.ts";
-import { HarnessSettings, hookTail, ledgerFolder, type SettingsEntry } from "./harness-settings.ts";
+import { HarnessSettings, ledgerFolder } from "./harness-settings.ts";
+import { type Hook, hookTail } from "./hook-settings.ts";
 import { commandLine, startsThisVouch } from "./vouch-command.ts";
 
 export interface DoctorFinding {
@@ -118,20 +119,23 @@ function examineChecks(workspace: Workspace, { root, repository }: Checkout, rep
 /** Returns whether the harness is set up at all. */
 async function examineHarness(workspace: Workspace, checkout: Checkout, settings: HarnessSettings, report: Report) {
   const { harness, events } = settings;
-  const { hooksOff, writableRoots } = settings.setup;
+  const { writableRoots, isUntested } = settings.setup;
   const setupCommand = `vouch setup ${harness}`;
-  const [hooks, server] = [events.flatMap((event) => settings.hooksOn(event)), settings.server()];
-  if (hooks.length === 0 && !server) {
+  const [hooks, server] = [events.flatMap((event) => settings.hooks.on(event)), settings.server.entry];
+  if (hooks.length === 0 && (!server || server.isShared)) {
     report("note", "Not set up.", setupCommand);
     return false;
   }
 
-  const lacking = events.filter((event) => settings.hooksOn(event).length === 0);
+  const lacking = events.filter((event) => settings.hooks.on(event).length === 0);
   if (lacking.length > 0)
-    report("problem", `${settings.hooks.name} has no Vouch hook on ${lacking.join(", ")}.`, setupCommand);
-  if (hooksOff && settings.hooks.get(hooksOff.path) === hooksOff.value)
-    report("problem", `${settings.hooks.name} turns all hooks off.`, "Take that setting out.");
-  const isUsable = (what: string, { program }: SettingsEntry) => {
+    report("problem", `${settings.hooks.file.name} has no Vouch hook on ${lacking.join(", ")}.`, setupCommand);
+  if (settings.hooks.areOff)
+    report("problem", `${settings.hooks.file.name} turns all hooks off.`, "Take that setting out.");
+  if (hooks.some(({ isCurrent }) => !isCurrent))
+    report("problem", `${settings.hooks.file.name} is not as this release writes it for this system.`, setupCommand);
+  if (isUntested) report("note", "This set-up follows the documentation, and is untested with the program itself.");
+  const isUsable = (what: string, { program }: Pick<Hook, "program">) => {
     if (!program) report("note", `${what} is of your own writing, and was not tried.`);
     else if (!startsThisVouch(program, workspace.env))
       report(
@@ -146,9 +150,16 @@ async function examineHarness(workspace: Workspace, checkout: Checkout, settings
     if (isUsable("A hook", hook))
       await probe(workspace, checkout, [...(hook.program ?? []), ...hookTail(harness)], report);
 
-  if (!server) report("problem", `${settings.servers.name} has no MCP server vouch.`, setupCommand);
-  else if (isUsable("The MCP server", server)) report("ok", `The MCP server is in ${settings.servers.name}.`);
-  if (writableRoots && !settings.servers.list(writableRoots.path).includes(ledgerFolder(checkout)))
+  if (!server) report("problem", `${settings.server.file.name} has no MCP server vouch.`, setupCommand);
+  else if (isUsable("The MCP server", server)) report("ok", `The MCP server is in ${settings.server.file.name}.`);
+  const { withheld } = settings.server;
+  if (withheld.length > 0)
+    report(
+      server?.program ? "problem" : "note",
+      `The MCP server is not passed ${withheld.join(", ")}, so its calls could go to another ledger or count as another's.`,
+      server?.program ? setupCommand : `Pass them in ${settings.server.file.name}.`,
+    );
+  if (writableRoots && !settings.server.file.list(writableRoots.path).includes(ledgerFolder(checkout)))
     report("problem", "The ledger's folder is not a writable root, so `vouch run` fails in the sandbox.", setupCommand);
   return true;
 }

@@ -1,7 +1,7 @@
 // Connects a harness to Vouch, and checks that it works.
 
 import * as z from "zod/mini";
-import { described, optional } from "../../core/input/input-fields.ts";
+import { optional } from "../../core/input/input-fields.ts";
 import { HARNESS_CHOICES, HOOKED_HARNESSES } from "../../harnesses/index.ts";
 import { defineOperation } from "../workspace/workspace.ts";
 
@@ -12,7 +12,10 @@ export const setupOperations = {
     needsShell: true,
     input: () =>
       z.strictObject({
-        harness: described(z.enum(HOOKED_HARNESSES), HARNESS_CHOICES),
+        harness: optional(
+          z.enum([...HOOKED_HARNESSES, "other"]),
+          `${HARNESS_CHOICES}, or other for an agent without hooks (default: each that is installed)`,
+        ),
         remove: optional(z.boolean(), "Take out what setup added"),
       }),
     handler: async (workspace, input) => (await import("./setup.ts")).setUpHarness(workspace, input),

@@ -29,6 +29,7 @@ const BOM = "\ufeff";
 export class SettingsFile {
   /** Its path, relative to the project. */
   readonly name: string;
+  readonly #root: string;
   readonly #path: string;
   readonly #undoFile: string;
   readonly #format: Format;
@@ -41,6 +42,7 @@ export class SettingsFile {
 
   constructor(checkout: Checkout, name: string) {
     this.name = name;
+    this.#root = checkout.root;
     this.#path = join(checkout.root, name);
     this.#undoFile = join(recordsFolder(checkout), `setup-${digest(this.#path)}`);
     this.#undo = readRecordFile<Undo>(this.#undoFile);
@@ -76,6 +78,15 @@ export class SettingsFile {
     return (this.#text ?? "").replace(/^\ufeff/, "");
   }
 
+  /** The whole of a file that holds text, and no settings. One that is left empty is deleted, if `setup` made it. */
+  get text(): string {
+    return this.#text ?? "";
+  }
+
+  set text(text: string) {
+    this.#text = text;
+  }
+
   get(path: SettingPath): unknown {
     return settingAt(
       this.#attempt(() => this.#format.parse(this.#body)),
@@ -102,6 +113,17 @@ export class SettingsFile {
     this.#text = mark + this.#attempt(() => this.#format.set(this.#body, path, value));
   }
 
+  /** Sets a value, and remembers that it was not the user's. */
+  addValue(path: SettingPath, value: unknown): void {
+    this.set(path, value);
+    this.#made.push(JSON.stringify(path));
+  }
+
+  /** Whether `setup` made this value. Where it has left no record in this clone, it is taken to have. */
+  hasAddedValue(path: SettingPath): boolean {
+    return !this.#undo || this.#made.includes(JSON.stringify(path));
+  }
+
   /** Adds an item to a list, and remembers that it was not the user's. */
   addItem(path: SettingPath, item: string): void {
     this.set([...path, this.list(path).length], item);
@@ -116,7 +138,7 @@ export class SettingsFile {
   /** Removes a value, along with the tables and lists that `setup` made for it if they hold nothing else. */
   remove(path: SettingPath): void {
     const goesToo = (parent: SettingPath) =>
-      Object.keys(this.get(parent) ?? {}).length === 1 && (!this.#undo || this.#made.includes(JSON.stringify(parent)));
+      Object.keys(this.get(parent) ?? {}).length === 1 && this.hasAddedValue(parent);
     let depth = path.length;
     while (depth > 1 && goesToo(path.slice(0, depth - 1))) depth--;
     this.set(path.slice(0, depth), undefined);
@@ -142,7 +164,12 @@ export class SettingsFile {
     return this.#found === null ? "created" : this.#text === null ? "deleted" : "changed";
   }
 
-  saveAdditions(): void {
+  save(isRemoval: boolean): void {
+    if (isRemoval) this.#saveRemovals();
+    else this.#saveAdditions();
+  }
+
+  #saveAdditions(): void {
     if (this.#text === this.#found || this.#text === null) return;
     const isUntouched = this.#found !== null && this.#undo?.written === sha256(this.#found);
     const original = isUntouched ? (this.#unpatched() ?? null) : this.#found;
@@ -157,7 +184,7 @@ export class SettingsFile {
   }
 
   /** Reverting the lines is preferred, since removing values may lose the user's comments and layout. */
-  saveRemovals(): void {
+  #saveRemovals(): void {
     if (this.#text === this.#found) return;
     const unpatched = this.#unpatched();
     if (unpatched !== undefined && this.#meansTheSame(unpatched)) this.#text = unpatched;
@@ -170,10 +197,23 @@ export class SettingsFile {
   #write(): void {
     if (this.#text === null) {
       rmSync(this.#path);
-      if (this.name.includes("/")) unlessDiskFails(() => rmdirSync(dirname(this.#path)));
+      for (let folder = dirname(this.name); folder !== "."; folder = dirname(folder))
+        unlessDiskFails(() => rmdirSync(join(this.#root, folder)));
       return;
     }
     const target = this.#found === null ? this.#path : realpathSync(this.#path);
     writeAtomically(target, this.#text, { like: statSync(target, { throwIfNoEntry: false }) });
   }
+}
+
+export type OpenFile = (name: string) => SettingsFile;
+
+/** Opens each file once, since several parts of a set-up may edit the same one. */
+export function settingsFilesOf(checkout: Checkout): OpenFile {
+  const opened = new Map<string, SettingsFile>();
+  return (name) => {
+    const file = opened.get(name) ?? new SettingsFile(checkout, name);
+    opened.set(name, file);
+    return file;
+  };
 }

@@ -84,4 +84,11 @@ function withTableAppended(text: string, path: SettingPath, value: unknown): str
   }
 }
 
-export const formatOf = (file: string): Format => checked(file.endsWith(".toml") ? toml : json);
+/** A script or a page is one value. The line ends at its end do not count, since `setup` may have added them. */
+const plainText: Format = {
+  parse: (text) => ({ text: text.trimEnd() }),
+  set: (_text, _path, value) => String(value),
+};
+
+export const formatOf = (file: string): Format =>
+  /\.(js|md)$/.test(file) ? plainText : checked(file.endsWith(".toml") ? toml : json);

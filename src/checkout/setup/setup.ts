@@ -1,20 +1,27 @@
-import { basename } from "node:path";
+import which from "which";
+import { VouchError } from "../../core/errors/errors.ts";
 import type { Notice } from "../../core/errors/notices.ts";
 import type { Reply } from "../../core/operation/operation.ts";
-import type { HookedHarness } from "../../harnesses/index.ts";
-import type { SettingPath } from "../../harnesses/interface/setup.ts";
-import { type Environment, homeOf } from "../../system/environment/environment.ts";
-import { readText } from "../../system/files/files.ts";
+import { HARNESS_CHOICES, HARNESSES, HOOKED_HARNESSES, type HookedHarness } from "../../harnesses/index.ts";
+import type { Environment } from "../../system/environment/environment.ts";
 import { unique } from "../../util/text/text.ts";
-import { gitCheckout, isSetUp, requireRepository } from "../repository/repository.ts";
+import { type Checkout, gitCheckout, isSetUp, requireRepository } from "../repository/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { HarnessSettings, hookTail, ledgerFolder, type SettingsEntry, serverTail } from "./harness-settings.ts";
-import type { SettingsFile } from "./settings-file.ts";
-import { formatOf, settingAt } from "./settings-formats.ts";
-import { commandLine, isOnPath, programWords } from "./vouch-command.ts";
+import { HarnessSettings, ledgerFolder } from "./harness-settings.ts";
+import { OTHER_PROGRAMS, setUpOthers } from "./other-agents.ts";
+import type { ServerSettings } from "./server-settings.ts";
+import { type OpenFile, type SettingsFile, settingsFilesOf } from "./settings-file.ts";
+import { isOnPath, programWords } from "./vouch-command.ts";
+import { addWritableRoots, removeWritableRoots } from "./writable-roots.ts";
+
+/** `other` is any agent that Vouch has no hooks for. */
+type Target = HookedHarness | "other";
 
 export interface SetupResult {
-  harness: HookedHarness;
+  /** The one that was named, if any. */
+  harness: Target | null;
+  /** Those that were set up or removed. */
+  harnesses: Target[];
   removed: boolean;
   /** Each file, with what was done to it. */
   files: { file: string; change: SettingsFile["change"]; edits: string[] }[];
@@ -22,19 +29,30 @@ export interface SetupResult {
   steps: string[];
 }
 
-type Edit = [file: SettingsFile, what: string];
+/** The edits for one target, before they are saved. */
+interface Plan {
+  edits: { file: SettingsFile; edits: string[] }[];
+  server: ServerSettings;
+  steps: string[];
+}
 
 export async function setUpHarness(
   { checkout: found, env, ledger, isRemote }: Workspace,
-  { harness, remove = false }: { harness: HookedHarness; remove?: boolean | undefined },
+  { harness, remove = false }: { harness?: Target | undefined; remove?: boolean | undefined },
 ): Promise<Reply<SetupResult>> {
   const checkout = found ?? gitCheckout(requireRepository(null));
-  const settings = await HarnessSettings.load(checkout, harness);
-  const folder = ledgerFolder(checkout);
-  const edits = remove
-    ? [...removeEntries(settings), ...removeWritableRoots(settings, folder)]
-    : [...addEntries(settings, programWords(env)), ...addWritableRoots(settings, folder, env)];
-  const files = unique([settings.hooks, settings.servers]);
+  const open = settingsFilesOf(checkout);
+  const targets = harness ? [harness] : remove ? [...HOOKED_HARNESSES, "other" as const] : installedTargets(env);
+  const plans: (Plan & { target: Target })[] = [];
+  for (const target of targets) {
+    const plan =
+      target === "other"
+        ? await setUpOthers(checkout, open, programWords(env), remove)
+        : await planFor(checkout, open, target, env, remove);
+    if (harness || !remove || plan.edits.some(({ edits }) => edits.length > 0)) plans.push({ ...plan, target });
+  }
+  const edits = plans.flatMap((plan) => plan.edits);
+  const files = unique(edits.map(({ file }) => file));
 
   const notices: Notice[] = [];
   // Hooks stay silent where there is no ledger.
@@ -42,115 +60,72 @@ export async function setUpHarness(
     await ledger.call("establish_ledger", {});
     notices.push({ code: "NO_CHECKS", message: "This project declares no checks yet.", next: "vouch init" });
   }
-  for (const file of files) {
-    if (remove) file.saveRemovals();
-    else file.saveAdditions();
-  }
+  for (const file of files) file.save(remove);
   if (!remove && !isOnPath(env)) {
     const message = "vouch is not on PATH, so the settings name this installation, and agents cannot type `vouch run`.";
     notices.push({ code: "NOT_ON_PATH", message: `${message} Install it globally, then run this again.` });
   }
-  const server = settings.server();
-  if (server && !server.program)
-    notices.push({
-      code: "OWN_SERVER",
-      message: `${settings.servers.name} has a vouch server of your own, which was left as it is.`,
-    });
+  for (const { target, server } of plans) {
+    if (target !== "other" && !remove && (await HARNESSES[target].loadSetup()).setup.isUntested)
+      notices.push({
+        code: "UNTESTED_HARNESS",
+        message: `The set-up for ${target} follows its documentation, and is untested with the program itself.`,
+      });
+    if (!server.entry || server.entry.program) continue;
+    const passing = server.withheld.length > 0 ? ` See that it is passed ${server.withheld.join(", ")}.` : "";
+    const message = `${server.file.name} has a vouch server of your own, which was left as it is.${passing}`;
+    notices.push({ code: "OWN_SERVER", message });
+  }
   return {
-    harness,
+    harness: harness ?? null,
+    harnesses: plans.map(({ target }) => target),
     removed: remove,
     files: files.map((file) => ({
       file: file.name,
       change: file.change,
-      edits: edits.filter(([edited]) => edited === file).map(([, what]) => what),
+      edits: edits.flatMap((edit) => (edit.file === file ? edit.edits : [])),
     })),
-    steps: remove ? [] : settings.setup.trust,
+    steps: remove ? [] : plans.flatMap(({ steps }) => steps),
     notices,
   };
 }
 
-function addEntries(settings: HarnessSettings, program: string[]): Edit[] {
-  const { harness, hooks, servers, serverPath, events } = settings;
-  const { timeout, timeoutOn, serverApproval } = settings.setup;
-  const command = commandLine([...program, ...hookTail(harness)]);
-  const isOutdated = (entry: SettingsEntry) =>
-    entry.program !== undefined && commandLine(entry.program) !== commandLine(program);
-  const edits: Edit[] = [];
-
-  const outdated = events.flatMap((event) => settings.hooksOn(event)).filter(isOutdated);
-  for (const { path } of outdated) hooks.set([...path, "command"], command);
-  if (outdated.length > 0) edits.push([hooks, `pointed Vouch's hooks at: ${command}`]);
-  const lacking = events.filter((event) => settings.hooksOn(event).length === 0);
-  for (const event of lacking)
-    hooks.set(["hooks", event, hooks.list(["hooks", event]).length], {
-      hooks: [{ type: "command", command, timeout: timeoutOn?.[event] ?? timeout }],
-    });
-  if (lacking.length > 0) edits.push([hooks, `added hooks on ${lacking.join(", ")}`]);
-
-  const [start, ...args] = [...program, ...serverTail(harness)];
-  const server = settings.server();
-  if (!server) {
-    servers.set(serverPath, { command: start, args, ...serverApproval });
-    edits.push([servers, `added the MCP server vouch${serverApproval ? ", whose tools need no approval" : ""}`]);
-  } else if (isOutdated(server)) {
-    servers.set([...serverPath, "command"], start);
-    servers.set([...serverPath, "args"], args);
-    edits.push([servers, `pointed the MCP server vouch at: ${commandLine(program)}`]);
-  }
-
-  return edits;
-}
-
-function removeEntries(settings: HarnessSettings): Edit[] {
-  const { hooks, servers } = settings;
-  const edits: Edit[] = [];
-  const ours = (event: string) => settings.hooksOn(event).filter(({ program }) => program);
-  const events = settings.events.filter((event) => ours(event).length > 0);
-  for (const { path } of events.flatMap(ours).reverse()) {
-    const isAlone = hooks.list(path.slice(0, -1)).length === 1;
-    hooks.remove(isAlone ? path.slice(0, -2) : path);
-  }
-  if (events.length > 0) edits.push([hooks, `removed hooks on ${events.join(", ")}`]);
-
-  if (settings.server()?.program) {
-    servers.remove(settings.serverPath);
-    edits.push([servers, "removed the MCP server vouch"]);
-  }
-  return edits;
-}
-
-/** The project's list replaces the user's own, so the user's entries are copied into it. */
-function addWritableRoots({ servers, setup }: HarnessSettings, folder: string, env: Environment): Edit[] {
-  if (!setup.writableRoots) return [];
-  const { path, userFile } = setup.writableRoots;
-  if (servers.list(path).includes(folder)) return [];
-  const file = userFile(env, homeOf(env));
-  const own = servers.get(path) === undefined ? listIn(file, path).filter((root) => root !== folder) : [];
-  for (const root of [...own, folder]) servers.addItem(path, root);
-  const edits = [
-    `listed the ledger's folder as a writable root of the sandbox: ${folder}`,
-    `that list replaces the one in your own ${basename(file)}${own.length > 0 ? `, so it repeats: ${own.join(", ")}` : ""}`,
+function installedTargets(env: Environment): Target[] {
+  const isInstalled = (program: string) => which.sync(program, { path: env.PATH ?? env.Path, nothrow: true }) !== null;
+  const targets: Target[] = [
+    ...HOOKED_HARNESSES.filter((name) =>
+      [HARNESSES[name].program, ...(HARNESSES[name].otherPrograms ?? [])].some(isInstalled),
+    ),
+    ...(OTHER_PROGRAMS.some(isInstalled) ? ["other" as const] : []),
   ];
-  return edits.map((what) => [servers, what]);
+  if (targets.length > 0) return targets;
+  throw new VouchError(
+    "program_not_found",
+    "No coding agent was found on PATH.",
+    `Name yours: vouch setup NAME, with ${HARNESS_CHOICES}. For any other agent: vouch setup other`,
+  );
 }
 
-/** Reads a list from the user's own settings. It is empty if they cannot be read. */
-function listIn(file: string, path: SettingPath): string[] {
-  try {
-    return [settingAt(formatOf(file).parse(readText(file)), path) ?? []].flat().map(String);
-  } catch {
-    return [];
-  }
-}
-
-function removeWritableRoots({ servers, setup }: HarnessSettings, folder: string): Edit[] {
-  if (!setup.writableRoots) return [];
-  const { path } = setup.writableRoots;
-  const edits: Edit[] = [];
-  for (const [index, root] of [...servers.list(path).entries()].reverse()) {
-    if (!(servers.hasAddedItem(root) ?? root === folder)) continue;
-    servers.remove([...path, index]);
-    edits.push([servers, `removed the writable root ${root}`]);
-  }
-  return edits;
+async function planFor(
+  checkout: Checkout,
+  open: OpenFile,
+  harness: HookedHarness,
+  env: Environment,
+  remove: boolean,
+): Promise<Plan> {
+  const settings = await HarnessSettings.load(checkout, harness, open);
+  const { hooks, server } = settings;
+  const [folder, program] = [ledgerFolder(checkout), programWords(env)];
+  const hookEdits = remove ? hooks.remove() : hooks.add(program);
+  const serverEdits = remove
+    ? [
+        ...(server.entry?.program && !server.entry.isShared ? server.remove() : []),
+        ...removeWritableRoots(settings, folder),
+      ]
+    : [...server.add(program), ...addWritableRoots(settings, folder, env)];
+  const edits = [
+    { file: hooks.file, edits: hookEdits },
+    { file: server.file, edits: serverEdits },
+  ];
+  return { edits, server, steps: settings.setup.trust };
 }

@@ -5,6 +5,7 @@ import { join as joinWords } from "shlex";
 import which from "which";
 import type { Environment } from "../../system/environment/environment.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
+import { splitCommandLine } from "../project/recognise.ts";
 
 // Writes and recognises the command by which a harness's settings start Vouch.
 
@@ -48,7 +49,23 @@ export function programBefore(words: readonly unknown[], tail: readonly string[]
   return isOurs && tail.every((word, index) => words[program.length + index] === word) ? program : undefined;
 }
 
-export function commandLine(words: readonly string[]): string {
-  if (process.platform !== "win32") return joinWords([...words]);
-  return words.map((word) => (/\s/.test(word) ? `"${word}"` : word).replaceAll("\\", "/")).join(" ");
+/** How a hook's command is written. `shell` is the one that runs it. */
+export function commandLine(words: readonly string[], shell: HookShell = "posix"): string {
+  if (shell === "posix") return joinWords([...words]);
+  const slashed = words.map((word) => word.replaceAll("\\", "/"));
+  if (shell === "bash")
+    return slashed.map((word) => (/\s/.test(word) && !/["$`]/.test(word) ? `"${word}"` : joinWords([word]))).join(" ");
+  const line = slashed.map((word) => (/^[\w./:~-]+$/.test(word) ? word : `'${word.replaceAll("'", "''")}'`)).join(" ");
+  // To PowerShell a quoted path is only a text, until the call operator runs it.
+  return line.startsWith("'") ? `& ${line}` : line;
+}
+
+/** `bash` is the one that comes with git on Windows. */
+export type HookShell = "posix" | "bash" | "powershell";
+
+/** The words of a hook's command, for whichever shell it was written. */
+export function wordsOf(command: string): string[] {
+  if (!command.startsWith("& ")) return splitCommandLine(command);
+  const words = command.slice(2).match(/'(?:[^']|'')*'|"[^"]*"|\S+/g) ?? [];
+  return words.map((word) => (/^['"]/.test(word) ? word.slice(1, -1).replaceAll("''", "'") : word));
 }

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import type { CallKind } from "../../core/activity/activity.ts";
 import { bareCommandLine, recogniseCommand } from "../project/recognise.ts";
+import { asPosixLine } from "./powershell.ts";
 import { EDITS, INTERPRETER, READS, SCRIPT_WRITES, WRAPPER } from "./programs.ts";
 import { readShellLine, type ShellLine, type SimpleCommand } from "./shell.ts";
 
@@ -55,6 +56,11 @@ function effectsOfCommand({ words, input }: SimpleCommand, project: ProjectKnowl
     const script = flag >= 0 ? args[flag + 1] : input;
     if (script) return ofScript(script);
   }
+  if (/^(pwsh|powershell)(\.exe)?$/i.test(program)) {
+    const flag = args.findIndex((arg) => /^-c(ommand)?$/i.test(arg));
+    if (flag >= 0) return ofScript(asPosixLine(args.slice(flag + 1).join(" ")));
+  }
+  if (program === "cmd" && /^\/c$/i.test(args[0] ?? "")) return ofScript(asPosixLine(args.slice(1).join(" ")));
   if (/^vouch( |$)/.test(line))
     return [
       "vouch",

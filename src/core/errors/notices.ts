@@ -149,6 +149,8 @@ export const NOTICE_CODES = [
   "NO_REPOSITORY",
   "OVERRIDDEN",
   "OWN_SERVER",
+  "UNTESTED_HARNESS",
+  "WITHHELD_VARIABLES",
 ] as const;
 
 export type NoticeCode = (typeof NOTICE_CODES)[number];

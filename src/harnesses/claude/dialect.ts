@@ -1,8 +1,12 @@
-import { COMMON_EVENTS, commonDenial, type HookDialect } from "../interface/dialect.ts";
+import { COMMON_EVENTS, COMMON_VOUCH_TOOL, commonDenial, type HookDialect } from "../interface/dialect.ts";
 import { durationOf, fieldsOf, optionalText, requiredText } from "../interface/payload-fields.ts";
 
 const EDITS = ["Write", "Edit", "MultiEdit", "NotebookEdit"];
-const READS = ["Read", "Grep", "Glob", "LS", "NotebookRead", "WebFetch", "WebSearch"];
+const READS = ["Read", "Grep", "Glob", "LS", "NotebookRead", "WebFetch", "WebSearch", "LSP"];
+
+/** Its tools that change no file. What a subagent, a skill or a workflow then does comes as calls of its own. */
+const HARMLESS =
+  /^(Agent|Task\w*|Team\w+|Workflow|Skill|ToolSearch|TodoWrite|AskUserQuestion|(Enter|Exit)PlanMode|EnterWorktree|Cron\w+|ScheduleWakeup|Sleep|Send\w+|\w+Notifications?|Propose\w+|ReportFindings|StructuredOutput|RefreshMcpTools|BashOutput|KillShell|Monitor)$/;
 
 /** Claude passes on this many characters of an output, and names a file for the rest if it kept one. */
 const INLINE_OUTPUT = 30_000;
@@ -13,13 +17,19 @@ export const dialect: HookDialect = {
   denial: commonDenial,
   // Claude reports the end of a compaction as the stop of a subagent without a type.
   isInternalStop: (payload) => payload.agent_type === "",
+  vouchTool: COMMON_VOUCH_TOOL,
   aliases: (tool) => (tool === "MultiEdit" ? ["Edit"] : []),
 
   action(tool, input, cwd) {
-    if (tool === "Bash")
-      return { type: "shell", line: requiredText(input, "command"), cwd, background: input.run_in_background === true };
+    if (tool === "Bash" || tool === "PowerShell") {
+      const [line, background] = [requiredText(input, "command"), input.run_in_background === true];
+      return { type: "shell", line, cwd, background, ...(tool === "PowerShell" && { isPowerShell: true }) };
+    }
+    if (tool === "Monitor" && input.command !== undefined)
+      return { type: "shell", line: requiredText(input, "command"), cwd, background: true, isForeign: true };
     if (EDITS.includes(tool))
       return { type: "edit", paths: [optionalText(input.file_path ?? input.notebook_path) ?? []].flat() };
+    if (HARMLESS.test(tool) || (tool === "ExitWorktree" && input.action === "keep")) return { type: "other" };
     return READS.includes(tool) ? { type: "read" } : undefined;
   },
 
@@ -38,7 +48,8 @@ export const dialect: HookDialect = {
     if (response.timedOutAfterMs !== undefined) return { ended: "timeout", ms };
     if (response.backgroundTaskId !== undefined || action.background) return { ended: "background" };
     if (response.interrupted === true) return { ended: "interruption", ms };
-    const stdout = optionalText(response.stdout);
+    // PowerShell's own success says nothing sure about the status of the program that it ran.
+    const stdout = action.isPowerShell ? undefined : optionalText(response.stdout);
     if (stdout === undefined || (response.exitMeaning ?? response.returnCodeInterpretation) !== undefined)
       return { ended: "unknown", ms };
     const file = optionalText(response.persistedOutputPath);

@@ -9,20 +9,22 @@ export const headless: Headless = {
       ...(dollars === undefined ? [] : ["--max-budget-usd", Math.max(dollars, 1e-6).toFixed(6)]),
     ];
   },
-  stateFolder(cwd) {
+  stateFolders(cwd) {
     const transcripts = `projects/${cwd.replace(/[^a-z\d]/gi, "-").slice(0, 200)}/`;
-    return {
-      program: "claude",
-      usual: ".claude",
-      variable: "CLAUDE_CONFIG_DIR",
-      working: [
-        ...["projects", "session", "shell-snapshots", "todos", "tasks", "plans", "file-history", "history", "debug"],
-        ...["statsig", "telemetry", "backups", "cache", "paste-cache", ".oauth_refresh", ".storage-write"],
-      ],
-      kept: [".credentials.json", transcripts],
-      // Later sessions take what is there as their own notes.
-      readOnly: [`${transcripts}memory`],
-    };
+    return [
+      {
+        program: "claude",
+        usual: ".claude",
+        variable: "CLAUDE_CONFIG_DIR",
+        working: [
+          ...["projects", "session", "shell-snapshots", "todos", "tasks", "plans", "file-history", "history", "debug"],
+          ...["statsig", "telemetry", "backups", "cache", "paste-cache", ".oauth_refresh", ".storage-write"],
+        ],
+        kept: [".credentials.json", transcripts],
+        // Later sessions take what is there as their own notes.
+        readOnly: [`${transcripts}memory`],
+      },
+    ];
   },
   temporaryVariable: "CLAUDE_CODE_TMPDIR",
   consult: (effort) => ({

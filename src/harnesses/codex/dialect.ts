@@ -1,9 +1,17 @@
-import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import { MIB } from "../../core/input/limits.ts";
-import { COMMON_EVENTS, commonDenial, type HookDialect } from "../interface/dialect.ts";
+import {
+  COMMON_EVENTS,
+  COMMON_VOUCH_TOOL,
+  commonDenial,
+  type HookDialect,
+  NATIVE_SHELL,
+} from "../interface/dialect.ts";
+import { patchAliases, patchedPaths } from "../interface/patch.ts";
 import { durationOf, fieldsOf, optionalText, type PayloadFields, requiredText } from "../interface/payload-fields.ts";
+import { lastEntry } from "../interface/transcript.ts";
 
-const PATCHED_PATH = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
+/** Its tools that change no file. The name of a subagent's tool may come after that of its namespace. */
+const HARMLESS =
+  /^(update_plan|request_(user_input\w*|permissions)|tool_search|web_?(search|run)|\w+_goal|\w*(sleep|wait|curr_time|(spawn|wait|close|resume|interrupt)_agent|send_(input|message)|followup_task))$/;
 
 const ALIASES = new Map([
   ["view_image", ["Read"]],
@@ -14,25 +22,23 @@ const ALIASES = new Map([
 const TRUNCATED =
   /\d+ (tokens|chars|characters|bytes) (truncated|omitted)|^Warning: truncated output|output truncated for persistence/m;
 
-/** The sizes of the transcript's tail to search, in turn. The second is large, since a line holds a whole output. */
-const TAIL_SIZES = [MIB / 16, 16 * MIB];
-
 export const dialect: HookDialect = {
   events: COMMON_EVENTS,
   followsShell: false,
   denial: commonDenial,
-
-  aliases(tool, input) {
-    if (tool !== "apply_patch") return ALIASES.get(tool) ?? [];
-    const headers = optionalText(input.command)?.match(PATCHED_PATH) ?? [];
-    return headers.map((header) => (header.includes("*** Add") ? "Write" : "Edit"));
-  },
+  vouchTool: COMMON_VOUCH_TOOL,
+  aliases: (tool, input) =>
+    tool === "apply_patch" ? patchAliases(optionalText(input.command)) : (ALIASES.get(tool) ?? []),
 
   action(tool, input, cwd) {
-    if (tool === "Bash") return { type: "shell", line: requiredText(input, "command"), cwd, background: false };
-    if (tool !== "apply_patch") return tool === "view_image" ? { type: "read" } : undefined;
-    const paths = [...(optionalText(input.command) ?? "").matchAll(PATCHED_PATH)].map(([, path = ""]) => path.trim());
-    return { type: "edit", paths };
+    const shell = { type: "shell", cwd, background: false, ...NATIVE_SHELL } as const;
+    if (tool === "Bash") return { ...shell, line: requiredText(input, "command") };
+    // What is typed into a running program may be a line for a shell.
+    if (tool === "write_stdin")
+      return input.chars ? { ...shell, line: String(input.chars), isForeign: true } : { type: "other" };
+    if (tool === "apply_patch") return { type: "edit", paths: patchedPaths(optionalText(input.command)) };
+    if (tool === "view_image") return { type: "read" };
+    return HARMLESS.test(tool) ? { type: "other" } : undefined;
   },
 
   result(payload, action) {
@@ -41,52 +47,17 @@ export const dialect: HookDialect = {
     // not promise its format.
     const [transcript, id] = [optionalText(payload.transcript_path), requiredText(payload, "tool_use_id")];
     const find = (needle: string, matches: (entry: PayloadFields) => boolean) =>
-      transcript ? lastEntry(transcript, needle, matches) : undefined;
+      fieldsOf(transcript && lastEntry(transcript, needle, (entry) => matches(fieldsOf(entry.payload)))?.payload);
     const completed = find(id, ({ type, item }) => type === "item_completed" && fieldsOf(item).id === id);
-    const { exit_code: status, aggregated_output, status: state } = fieldsOf(completed?.item);
-    if (!completed || typeof status !== "number" || (status === 0 && state === "failed")) return { ended: "unknown" };
+    const { exit_code: status, aggregated_output, status: state } = fieldsOf(completed.item);
+    if (typeof status !== "number" || (status === 0 && state === "failed")) return { ended: "unknown" };
     const shown = optionalText(payload.tool_response) ?? "";
     const kept = optionalText(aggregated_output) ?? "";
     const text = kept.length > shown.length || (TRUNCATED.test(shown) && kept !== "") ? kept : shown;
     const ms = durationOf(Number(completed.completed_at_ms) - Number(completed.started_at_ms));
     const isOffline = () =>
-      fieldsOf(find('"turn_context"', (turn) => turn.turn_id === payload.turn_id)?.permission_profile).network ===
+      fieldsOf(find('"turn_context"', (turn) => turn.turn_id === payload.turn_id).permission_profile).network ===
       "restricted";
     return { ended: "exit", status, output: { text, isCut: TRUNCATED.test(text) }, ms, isOffline };
   },
 };
-
-/** Finds the transcript's last entry that `matches` accepts. Only lines that contain `needle` are parsed. */
-function lastEntry(
-  transcript: string,
-  needle: string,
-  matches: (entry: PayloadFields) => boolean,
-): PayloadFields | undefined {
-  let fd: number | undefined;
-  try {
-    fd = openSync(transcript, "r");
-    const { size } = fstatSync(fd);
-    for (const tailSize of TAIL_SIZES) {
-      const tail = Buffer.allocUnsafe(Math.min(tailSize, size));
-      const lines = tail.toString("utf8", 0, readSync(fd, tail, 0, tail.length, size - tail.length)).split("\n");
-      const found = lines
-        .filter((line) => line.includes(needle))
-        .map(entryOf)
-        .findLast(matches);
-      if (found || size <= tailSize) return found;
-    }
-    return undefined;
-  } catch {
-    return undefined;
-  } finally {
-    if (fd !== undefined) closeSync(fd);
-  }
-}
-
-function entryOf(line: string): PayloadFields {
-  try {
-    return fieldsOf(fieldsOf(JSON.parse(line)).payload);
-  } catch {
-    return {};
-  }
-}

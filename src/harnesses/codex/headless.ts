@@ -2,14 +2,11 @@ import * as z from "zod/mini";
 import { parseSettings } from "../../core/input/toml.ts";
 import { type Environment, homeOf } from "../../system/environment/environment.ts";
 import { textOrEmpty } from "../../system/files/files.ts";
-import { failure, finished, type HarnessOutput, type Headless, jsonOf, sum } from "../interface/headless.ts";
+import { failure, finished, type HarnessOutput, type Headless, jsonLinesOf, sum } from "../interface/headless.ts";
 import { userFile } from "./setup.ts";
 
 const lastEvent = ({ stdout }: HarnessOutput, wanted: string) =>
-  stdout
-    .split("\n")
-    .map(jsonOf)
-    .findLast(({ type, item }) => type === wanted || item?.type === wanted);
+  jsonLinesOf(stdout).findLast(({ type, item }) => type === wanted || item?.type === wanted);
 
 function userSettings(env: Environment) {
   const file = userFile(env, homeOf(env));
@@ -45,16 +42,18 @@ export const headless: Headless = {
     ...["exec", "--json"],
     ...(isConfined ? networkGuard(env) : ["--sandbox", "workspace-write", "--add-dir", writable]),
   ],
-  stateFolder: () => ({
-    program: "codex",
-    usual: ".codex",
-    variable: "CODEX_HOME",
-    working: [
-      ...["tmp", ".tmp", "log", "state_", "goals_", "memories_", "queue_", "thread", "sqlite", "shell_snapshots"],
-      ...["history", "session_index", "cache", "models_cache", "installation_id", "app-server"],
-    ],
-    kept: ["auth.json", "sessions/"],
-  }),
+  stateFolders: () => [
+    {
+      program: "codex",
+      usual: ".codex",
+      variable: "CODEX_HOME",
+      working: [
+        ...["tmp", ".tmp", "log", "state_", "goals_", "memories_", "queue_", "thread", "sqlite", "shell_snapshots"],
+        ...["history", "session_index", "cache", "models_cache", "installation_id", "app-server"],
+      ],
+      kept: ["auth.json", "sessions/"],
+    },
+  ],
   consult: (effort, env) => ({
     args: [
       ...["exec", "--json", "--sandbox", "read-only", "--ephemeral", "--skip-git-repo-check"],

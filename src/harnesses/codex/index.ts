@@ -17,6 +17,7 @@ export const codex: FullHarness = {
   },
   mcp: {
     name: "codex",
+    withholdsVariables: true,
     readMeta(text) {
       const [session, thread] = [text("sessionId"), text("threadId")];
       return {

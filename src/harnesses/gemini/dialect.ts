@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { HookDialect } from "../interface/dialect.ts";
+import { type HookDialect, NATIVE_SHELL } from "../interface/dialect.ts";
 import { fieldsOf, optionalText, requiredText } from "../interface/payload-fields.ts";
 
 const READS = new Map([
@@ -21,6 +21,10 @@ const ALIASES = new Map([
   ["invoke_agent", "Agent"],
 ]);
 
+/** Its tools that change no file of the project. */
+const HARMLESS =
+  /^(invoke_agent|activate_skill|ask_user|complete_task|(enter|exit)_plan_mode|tracker_\w+|update_topic|write_todos|take_snapshot)$/;
+
 /** What Gemini writes after a command's output. It leaves the exit code out where that is 0. */
 const TRAILER = /(?:\nExit Code: (-?\d+))?(\nSignal: \S+)?(\nBackground PIDs: [\d, ]+)?\nProcess Group PGID: \d+$/;
 
@@ -38,7 +42,8 @@ export const dialect: HookDialect = {
   followsShell: false,
   // A prompt that carries a hook's context holds the briefing already.
   briefsAt: (prompt) => !prompt.includes("<hook_context>"),
-  lastMessageField: "prompt_response",
+  lastMessage: (payload) => optionalText(payload.prompt_response) ?? "",
+  vouchTool: /^mcp_vouch_([a-z]\w*)$/,
   denial: (reason) => ({ decision: "deny", reason }),
   aliases: (tool) => [ALIASES.get(tool) ?? []].flat(),
 
@@ -50,10 +55,12 @@ export const dialect: HookDialect = {
         line: requiredText(input, "command"),
         cwd: folder,
         background: input.is_background === true,
+        ...NATIVE_SHELL,
       };
     }
     if (tool === "write_file" || tool === "replace")
       return { type: "edit", paths: [optionalText(input.file_path) ?? []].flat() };
+    if (HARMLESS.test(tool)) return { type: "other" };
     return READS.has(tool) ? { type: "read" } : undefined;
   },
 

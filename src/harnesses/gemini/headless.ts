@@ -6,12 +6,14 @@ const QUOTA_STATUS = 173;
 export const headless: Headless = {
   // In any other approval mode, a headless Gemini has no shell tool.
   args: () => ["--output-format", "json", "--approval-mode", "yolo"],
-  stateFolder: (_, { GEMINI_CLI_HOME }) => ({
-    program: "gemini",
-    usual: join(GEMINI_CLI_HOME ?? "", ".gemini"),
-    working: ["tmp", "history", "projects.json", "installation_id", "state.json"],
-    kept: ["oauth_creds.json"],
-  }),
+  stateFolders: (_, { GEMINI_CLI_HOME }) => [
+    {
+      program: "gemini",
+      usual: join(GEMINI_CLI_HOME ?? "", ".gemini"),
+      working: ["tmp", "history", "projects.json", "installation_id", "state.json"],
+      kept: ["oauth_creds.json"],
+    },
+  ],
   consult: () => ({
     args: ["--output-format", "json", "--skip-trust", "--policy", "no-tools.toml"],
     files: { "no-tools.toml": '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 900\n' },

@@ -7,7 +7,7 @@ export const gemini: FullHarness = {
   program: "gemini",
   planFiles: /[\\/]\.gemini[\\/]tmp[\\/].+[\\/]plans[\\/][^\\/]+\.md$/,
   preambleTags: /hook_context/,
-  mcp: { name: "gemini", addedArguments: ["wait_for_previous"] },
+  mcp: { name: "gemini", withholdsVariables: true, addedArguments: ["wait_for_previous"] },
   models: { lacksEffort: true },
   loadDialect: () => import("./dialect.ts"),
   loadSetup: () => import("./setup.ts"),

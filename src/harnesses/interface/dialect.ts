@@ -5,21 +5,28 @@ import type { PayloadFields } from "./payload-fields.ts";
 export interface HookDialect {
   /** The events that `vouch setup` adds a hook for, and what each means. */
   events: Readonly<Record<string, HarnessEvent["type"]>>;
+  /** Gives a payload the field names that most harnesses use. */
+  normalise?(payload: PayloadFields): PayloadFields;
   /** Whether `cwd` in its payloads follows the agent's shell. */
   followsShell: boolean;
   /** Whether to repeat the briefing at this prompt. That is needed where no event reports a compaction. */
   briefsAt?(prompt: string): boolean;
-  /** Says what a tool call does. Returns undefined for a tool that neither reads, edits nor runs a command. */
+  /** Says what a tool call does. Returns undefined for a tool that the harness is not known to have. */
   action(tool: string, input: PayloadFields, cwd: string): ToolAction | undefined;
+  /** Matches its name for a tool of Vouch's MCP server, and captures the server's own name for it. */
+  vouchTool: RegExp;
   /** The names by which definitions refer to a tool, if they differ from the harness's name for it. */
   aliases(tool: string, input: PayloadFields): string[];
   result(payload: PayloadFields, action: ToolAction): ToolResult;
   /** Whether a stop event only marks the harness's own housekeeping. */
   isInternalStop?(payload: PayloadFields): boolean;
-  /** The field of a stop event with the agent's last message, where that is not `last_assistant_message`. */
-  lastMessageField?: string;
+  /** The agent's last message at a stop event, where that is not in `last_assistant_message`. */
+  lastMessage?(payload: PayloadFields): string | null;
   /** The answer that denies a tool call. */
   denial(reason: string): object;
+  /** The answers that tell the agent something and that keep it from stopping, where they are not the usual ones. */
+  context?(text: string): object;
+  reminder?(text: string): object;
 }
 
 /** The events that several harnesses share. */
@@ -36,3 +43,9 @@ export const COMMON_EVENTS = {
 export const commonDenial = (reason: string) => ({
   hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason: reason },
 });
+
+/** A server that comes with a plugin has the plugin's name before its own. */
+export const COMMON_VOUCH_TOOL = /^mcp__(?:plugin_[a-z\d-]+_)?vouch__([a-z]\w*)$/;
+
+/** Most harnesses run the agent's commands in PowerShell on Windows. */
+export const NATIVE_SHELL = process.platform === "win32" ? { isPowerShell: true } : {};

@@ -21,6 +21,8 @@ export interface HarnessOutput {
   status: number | null;
   stdout: string;
   stderr: string;
+  /** The text of the file that `usageFlag` named. */
+  usageReport?: string | undefined;
 }
 
 /** `text` is the agent's last message, or else what went wrong. */
@@ -35,9 +37,11 @@ export interface Headless {
   /** The arguments for work on a task. */
   args(permissions: Permissions, env: Environment): string[];
   /** Where it keeps its settings and working files, when it runs in `cwd`. */
-  stateFolder(cwd: string, env: Environment): ToolFolder;
+  stateFolders(cwd: string, env: Environment): ToolFolder[];
   /** Its own variable for the temporary folder, if TMPDIR is not enough. */
   temporaryVariable?: string;
+  /** The flag that names a file for what it used, where it does not print that. */
+  usageFlag?: string;
   /** How to ask the harness one question, without tools. `files` are written into the folder that it starts in. */
   consult(
     effort: Effort | undefined,
@@ -55,6 +59,8 @@ export function jsonOf(text: string): any {
     return {};
   }
 }
+
+export const jsonLinesOf = (text: string) => text.split("\n").map(jsonOf);
 
 const USAGE_LIMIT = /\b429\b|usage limit|rate limit|quota|credit balance/i;
 

@@ -1,7 +1,10 @@
 // What happens in a harness, in terms that are the same for all of them.
 
 export type ToolAction =
-  | { type: "shell"; line: string; cwd: string; background: boolean }
+  /** `isForeign` is set if the tool is not the harness's shell, so that the line may mean something else to it. */
+  | { type: "shell"; line: string; cwd: string; background: boolean; isPowerShell?: boolean; isForeign?: boolean }
+  /** A tool that Vouch does not know, and that does not look as if it only reads. `paths` are the files it names. */
+  | { type: "unknown"; paths: string[] }
   | { type: "edit"; paths: string[] }
   | { type: "vouch"; operation: string; input: Record<string, unknown> }
   | { type: "read" | "other" };
@@ -34,7 +37,9 @@ export type HarnessEvent =
   | { type: "prompt"; text: string | null; briefs: boolean }
   | { type: "before"; call: ToolCall }
   | { type: "after"; call: ToolCall; result: ToolResult }
-  | { type: "stop"; message: string; isRepeat: boolean }
+  /** A message of the agent, from a harness whose stop event lacks it. The stop's `message` is then null. */
+  | { type: "message"; message: string }
+  | { type: "stop"; message: string | null; isRepeat: boolean }
   | { type: "end" };
 
 /** The event that `doctor` sends to test a hook. It opens the ledger, and is not recorded. */

@@ -1,7 +1,9 @@
 // What a harness must tell Vouch, and the helpers that its parts are written with.
 
+import type { Environment } from "../../system/environment/environment.ts";
 import type { HookDialect } from "./dialect.ts";
 import type { Headless } from "./headless.ts";
+import type { PayloadFields } from "./payload-fields.ts";
 import type { Setup } from "./setup.ts";
 
 /** A program that runs an agent. Every command loads this to learn who is calling, so it stays small. */
@@ -15,6 +17,14 @@ export interface FullHarness extends Harness {
   program: string;
   /** Is set if one process can host several sessions, so that a live process says nothing about any of them. */
   sharesProcess?: true;
+  /** The programs whose presence also shows that it is installed, such as its editor. */
+  otherPrograms?: readonly string[];
+  /** Is set if it also runs the hooks and MCP servers in another harness's settings. */
+  borrows?: Borrowing;
+  /** Is set if a subagent's events name its parent as their session, which may itself be a subagent. */
+  namesParentOnly?: true;
+  /** Is set if the answer to a prompt event does not reach the agent. */
+  ignoresPromptAnswer?: true;
   /** Matches the files, outside any project, in which it keeps the plans that it makes during an inspection. */
   planFiles?: RegExp;
   /** Matches the names of the tags that it puts in a prompt, before the person's own words. */
@@ -31,12 +41,21 @@ export interface FullHarness extends Harness {
   loadHeadless(): Promise<{ headless: Headless }>;
 }
 
+export interface Borrowing {
+  /** The name of the harness whose settings it reads. */
+  from: string;
+  /** Whether the borrower sent this event. */
+  isSender(payload: PayloadFields, env: Environment): boolean;
+}
+
 /** The environment variables that a harness sets. */
 export interface Variables {
   /** Any one of these shows that the harness started the command. */
   markers: readonly string[];
   /** The first of these that is set holds the session's id. */
   session?: readonly string[];
+  /** Is set if that variable holds, in a subagent's shell, an id that no hook is told. */
+  hidesSubagents?: true;
   /** The variable with a subagent's id. It holds the session's id when the main agent is calling. */
   thread?: string;
   /** The variable that tells a hook which folder the harness was started in. */
@@ -57,6 +76,8 @@ export interface McpClient {
   name: string;
   /** Reads what it puts in a call's `_meta`. `text` gives the value of one key. */
   readMeta?(text: (key: string) => string | undefined): CallMeta;
+  /** Is set if it hides variables from a server unless its settings name them. */
+  withholdsVariables?: true;
   /** Arguments that it adds to every tool for its own use. */
   addedArguments?: readonly string[];
 }

@@ -20,3 +20,12 @@ export function requiredText(fields: PayloadFields, key: string): string {
   if (typeof value === "string") return value;
   throw malformed(`has no text under "${key}"`);
 }
+
+/** Reads fields that come as JSON in a text. Anything else has none. */
+export function fieldsIn(text: unknown): PayloadFields {
+  try {
+    return fieldsOf(typeof text === "string" ? JSON.parse(text) : text);
+  } catch {
+    return {};
+  }
+}

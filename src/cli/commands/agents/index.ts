@@ -7,7 +7,7 @@ import { renderCoaching, renderDiagnosis, renderSetUp } from "./render.ts";
 export const COMMANDS: Record<string, AnyCommand> = {
   setup: command({
     operation: "setup_harness",
-    usage: "HARNESS",
+    usage: "[HARNESS]",
     example: "vouch setup claude",
     args: ["harness"],
     flags: { "--remove": "remove" },

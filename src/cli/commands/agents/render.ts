@@ -4,13 +4,19 @@ import { plural } from "../../../util/text/text.ts";
 import { columns, facts, localTime, type Rendering, type Screen } from "../../output/output.ts";
 import { toolCounts } from "../proof/render-activity.ts";
 
-export function renderSetUp({ harness, removed, files, steps }: Output<"setup_harness">, { paint }: Screen): Rendering {
+export function renderSetUp(
+  { harness, harnesses, removed, files, steps }: Output<"setup_harness">,
+  { paint }: Screen,
+): Rendering {
   const changed = files.filter(({ change }) => change !== "unchanged");
   const nothing = removed
-    ? `Nothing of Vouch's is in the settings of ${harness}.`
-    : `${harness} is already set up. Nothing was changed.`;
+    ? `Nothing of Vouch's is in the settings of ${harness ?? "any harness"}.`
+    : `${harness ?? "Each"} is already set up. Nothing was changed.`;
   return {
     lines: [
+      ...(harness === null && harnesses.length > 0
+        ? [`${removed ? "Removing" : "Found"}: ${harnesses.join(", ")}`]
+        : []),
       ...changed.flatMap(({ file, change, edits }) => [
         `${paint("bold", file)} ${change}`,
         ...edits.map((edit) => `  ${edit}`),
