@@ -41,7 +41,7 @@ export const dialect: HookDialect = {
   // Cursor does not say whose tool it is, so names that another server may well have, such as `read`, are left out.
   vouchTool:
     /^MCP:(catch_up|ready_tasks|list_tasks|task_status|create_task|claim_next|set_status|add_task_note|(?:describe|call)_operation)$/,
-  aliases: (tool) => [ALIASES.get(tool) ?? []].flat(),
+  aliases: (tool) => (tool.startsWith("MCP:") ? [tool.replace("MCP:", "mcp__")] : [ALIASES.get(tool) ?? []].flat()),
 
   action(tool, input, cwd) {
     if (tool === "Shell") {
