@@ -120,11 +120,11 @@ export async function installed(harness, box, steps) {
 
 /** Runs one session of the real program. */
 export async function drive(harness, box, prompt, steps) {
-  const { place, headless, trust, seenAt, finish } = await installed(harness, box, steps);
+  const { place, headless, trust, model, seenAt, finish } = await installed(harness, box, steps);
   const { child, ended } = place.spawn([harness, ...headless, ...trust]);
   child.stdin.end(prompt);
   const { status, stdout, stderr } = await ended;
   finish(stdout + stderr);
   expect(status, stdout + stderr).toBe(0);
-  return { seenAt };
+  return { seenAt, turns: model.turns };
 }

@@ -80,7 +80,7 @@ test("an inspection lets every tool read", async () => {
     ]),
   ];
   expect(await allowed(calls)).toEqual(calls);
-  const own = [["update_plan"], ["spawn_agent"], ["write_stdin", { chars: "" }]];
+  const own = [["update_plan"], ["collaborationlist_agents"], ["write_stdin", { chars: "" }]];
   expect(await allowed(own, "codex")).toEqual(own);
 });
 

@@ -9,14 +9,15 @@ import { patchAliases, patchedPaths } from "../interface/patch.ts";
 import { durationOf, fieldsOf, optionalText, type PayloadFields, requiredText } from "../interface/payload-fields.ts";
 import { lastEntry } from "../interface/transcript.ts";
 
-/** Its tools that change no file. The name of a subagent's tool may come after that of its namespace. */
+/** Its tools that change no file. A hook gets a tool's name joined to that of its namespace, if it has one. */
 const HARMLESS =
-  /^(update_plan|request_(user_input\w*|permissions)|tool_search|web_?(search|run)|\w+_goal|\w*(sleep|wait|curr_time|(spawn|wait|close|resume|interrupt)_agent|send_(input|message)|followup_task))$/;
+  /^(update_plan|request_(user_input\w*|permissions)|tool_search|web_?(search|run)|[a-z]+_goal|wait|(clock)?(sleep|curr_time)|collaboration\w+|(spawn|wait|close|resume)_agent|send_(input|message\w*))$/;
 
 const ALIASES = new Map([
   ["view_image", ["Read"]],
   ["write_stdin", ["Bash"]],
   ["spawn_agent", ["Agent"]],
+  ["collaborationspawn_agent", ["Agent"]],
 ]);
 
 const TRUNCATED =
