@@ -13,7 +13,7 @@ const changes = (box) =>
   box.sh("git status --porcelain --untracked-files=all; find . -type d -empty ! -path './.git/*'");
 const problems = async (box) => (await box.json("doctor")).findings.filter(({ state }) => state === "problem");
 
-describe("setup with no name", () => {
+describe("setup with no name", { tags: "slow" }, () => {
   function having(...programs) {
     const box = sandbox();
     symlinkSync(which.sync("git"), box.path("../bin/git"));
@@ -99,7 +99,7 @@ describe("for an agent without hooks", () => {
   });
 });
 
-describe("a server for Codex that is not passed VOUCH_URL", () => {
+describe("a server for Codex that is not passed VOUCH_URL", { tags: "slow" }, () => {
   async function earlier() {
     const box = sandbox();
     await box.vouch("setup", "codex");

@@ -32,17 +32,21 @@ describe("a recorded payload is read for what happened", () => {
 });
 
 describe("the executable", () => {
-  test.each(HARNESS_NAMES)("takes every recorded payload of %s without a warning", async (harness) => {
-    const box = sandbox();
-    await box.vouch("add", "Fix the discount");
-    for (const [name, payload] of Object.entries(recorded(harness)).filter(
-      ([, { hook_event_name }]) => hook_event_name,
-    )) {
-      const { status, stderr } = hook(box, harness, JSON.stringify(payload).replaceAll("/home/dev/project", box.cwd));
-      expect({ name, status, stderr }).toEqual({ name, status: 0, stderr: "" });
-    }
-    expect((await box.json("coach")).activity.calls).toBeGreaterThan(3);
-  });
+  test.each(HARNESS_NAMES)(
+    "takes every recorded payload of %s without a warning",
+    { tags: "slow" },
+    async (harness) => {
+      const box = sandbox();
+      await box.vouch("add", "Fix the discount");
+      for (const [name, payload] of Object.entries(recorded(harness)).filter(
+        ([, { hook_event_name }]) => hook_event_name,
+      )) {
+        const { status, stderr } = hook(box, harness, JSON.stringify(payload).replaceAll("/home/dev/project", box.cwd));
+        expect({ name, status, stderr }).toEqual({ name, status: 0, stderr: "" });
+      }
+      expect((await box.json("coach")).activity.calls).toBeGreaterThan(3);
+    },
+  );
 
   test("counts a call that shows a check once", async () => {
     const box = sandbox();
