@@ -18,6 +18,7 @@ import * as inbox from "./inbox/index.ts";
 import * as judging from "./judging/index.ts";
 import * as knowledge from "./knowledge/index.ts";
 import * as landing from "./landing/index.ts";
+import * as plans from "./plans/index.ts";
 import * as proof from "./proof/index.ts";
 import * as read from "./read/index.ts";
 import * as recap from "./recap/index.ts";
@@ -84,6 +85,7 @@ const internalOperations = {
   ...attest.internalOperations,
   ...blame.internalOperations,
   ...imports.internalOperations,
+  ...plans.internalOperations,
   ...bring.internalOperations,
   ...recheck.internalOperations,
   ...landing.internalOperations,

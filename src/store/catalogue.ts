@@ -53,7 +53,7 @@ const CATALOGUE: { [T in Table]: Listing<T> } = {
   issue_links: { key: ["task_id"], columns: {
     task_id: "tasks", repository: "text", number: "int?", key: "text", paused: "text?", state: "json" } },
   origins: { key: ["task_id"], columns: {
-    task_id: "tasks", source: "text", key: "text", old_id: "text?", folded_id: "text?" } },
+    task_id: "tasks", source: "text", key: "text", old_id: "text?", folded_id: "text?", passage: "json?" } },
   former_ids: { key: ["ref"], columns: {
     ref: "text", ledger: "text", old_ref: "text", made_at: "time", revision: "int", bringer: "name", at: "time" } },
   labels: { key: ["task_id", "label"], columns: { task_id: "tasks", label: "text" } },

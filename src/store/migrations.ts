@@ -226,6 +226,7 @@ export const MIGRATIONS: readonly Migration[] = [
     `create table parts (
       sender text not null, attempt text not null, number integer not null, text text not null, at bigint not null,
       primary key (sender, number))`,
+    "alter table origins add column passage text",
     "alter table tasks add column landings text",
     "alter table tasks add column landing_refusal text",
     "alter table handoffs add column waived integer not null default 0",
@@ -298,6 +299,7 @@ const ADDED_IN_2: Readonly<Record<string, (row: ExportRecord["row"]) => object>>
   tasks: () => ({ mutation: 0, landings: null, landing_refusal: null, issue: null }),
   model_calls: () => ({ held: null, held_until: null }),
   opinions: () => ({ handoff_id: null, request: null, report: null }),
+  origins: () => ({ passage: null }),
   handoffs: ({ body }) => ({
     waived: Number(String(body).includes(WAIVER)),
     cautions: Number(LEFT_OPEN.some((mark) => String(body).includes(mark))),

@@ -207,6 +207,8 @@ export interface Tables {
     old_id: string | null;
     /** `old_id` as it is looked up. */
     folded_id: string | null;
+    /** For a task from a plan, the JSON of its `Passage`. */
+    passage: string | null;
   };
   /** The id that something had in the clone's own ledger that it was brought from. */
   former_ids: {

@@ -7,6 +7,13 @@ import { trailText } from "./trail-text.ts";
 
 type Shorten = (text: string, length: number) => string;
 
+const REPLANNED = {
+  changed: "where its passage has changed",
+  gone: "which no longer has it",
+  ticked: "where it is ticked: done, unverified",
+  unticked: "where it is no longer ticked: reopened",
+};
+
 /** Describes what an event's actor did, in words that follow their name. `shorten` cuts the values of an edit. */
 export function describeEvent(entry: StoryEntry, shorten: Shorten): string {
   const because = (what: string, why: string | null | undefined) => joined([what, why], ": ");
@@ -15,6 +22,8 @@ export function describeEvent(entry: StoryEntry, shorten: Shorten): string {
       return "filed it";
     case "imported":
       return `imported it from ${originText(entry)}`;
+    case "replanned":
+      return `imported its plan, ${REPLANNED[entry.change]}`;
     case "linked":
       return `linked it to the issue ${entry.issue}`;
     case "conflicted":

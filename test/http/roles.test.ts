@@ -104,6 +104,7 @@ const AIMS = {
   kept_commits: [{ commits: [] }],
   recognise_tasks: [{ tasks: [{ id: "T-1", created: "never" }] }],
   testimony: [{ task: "T-3" }],
+  import_plan: [{ path: null, text: "- [ ] Plan it", checks: [], ...VAULT }],
   add_imported: [{}, VAULT].map((place) => ({
     source: "csv",
     checks: [],

@@ -128,7 +128,7 @@ export async function withReviewCounts(
 }
 
 const ofNoTask = (): Reply<TaskStatusView> => ({
-  ...{ task: null, title: null, status: null, holder: null, definition: null, contract: null, next: null },
+  ...{ task: null, title: null, status: null, holder: null, definition: null, contract: null, plan: null, next: null },
   ...{
     verdict: "unverified",
     requirements: [],

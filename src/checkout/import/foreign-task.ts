@@ -60,7 +60,7 @@ export interface Skip extends Pick<ForeignTask, "place" | "id"> {
 
 /** One file or folder in a known format. */
 export interface Backlog {
-  format: ImportFormat;
+  format: Exclude<ImportFormat, "plan">;
   /** Each call reads the records from the start. */
   records(): AsyncIterable<ForeignTask | Skip>;
   /** Normalises an id, for a link that matches no id exactly. */

@@ -8,6 +8,7 @@ import { OF_INPUT, withTexts } from "../../core/secrets/in-values.ts";
 import { TASK_STATUSES, type TaskStatus } from "../../core/task/task.ts";
 import type { Added } from "../../ledger/import/add-imported.ts";
 import type { Content, FedTasks, SentTasks } from "../../ledger/import/input.ts";
+import type { PlanChanges } from "../../ledger/plans/import-plan.ts";
 import { plural, quoted } from "../../util/text/text.ts";
 import { projectFacts } from "../facts/project-checks.ts";
 import { type Restored, restoreLedger } from "../transfer/restore.ts";
@@ -18,7 +19,7 @@ import { openBacklog } from "./formats/formats.ts";
 import type { ImportInput } from "./index.ts";
 import { wordKey } from "./vocabulary.ts";
 
-export interface Imported extends Omit<Added, "already_imported"> {
+export interface Imported extends Omit<Added, "already_imported">, Partial<PlanChanges> {
   format: ImportFormat;
   dry_run: boolean;
   skipped: number;
@@ -30,6 +31,7 @@ export interface Imported extends Omit<Added, "already_imported"> {
 export async function importTasks(workspace: Workspace, input: ImportInput): Promise<Reply<Imported | Restored>> {
   const backlog = openBacklog(workspace.cwd, input.path, input.encoding && knownEncoding(input.encoding));
   if (backlog.format === "vouch-export") return restoreLedger(workspace, backlog.path, requireNoOptions(input));
+  if (backlog.format === "plan") return (await import("./formats/plan.ts")).importPlan(workspace, backlog, input);
   try {
     return await importBacklog(workspace, backlog, input);
   } finally {

@@ -12,13 +12,16 @@ const input = () =>
   z.strictObject({
     path: described(
       filled(LIMITS.lineLength),
-      "A tracker's file or folder, its project's folder, or - for standard input",
+      "A plan, a tracker's file or folder, its project's folder, or - for standard input",
     ),
     dry_run: optional(z.boolean(), "Say what would happen, and change nothing"),
     encoding: optional(line(), "What it is saved in, if not UTF-8: windows-1252, windows-1251, shift_jis and so on"),
     date_order: optional(z.enum(DATE_ORDERS), "How to read 01/02/2024: dmy (the day first) or mdy"),
     statuses: optional(listOf(line()), 'What a status of the file means, such as "In QA=review"'),
-    backlog: optional(z.enum(BACKLOG_CHOICES), "Whether it is the same backlog as one that it resembles, or a new one"),
+    backlog: optional(
+      z.enum(BACKLOG_CHOICES),
+      "Whether it is the same backlog or plan as one that it resembles, or a new one",
+    ),
     space: spaceField(),
     group: optional(name(), "Only this group may read the tasks"),
     classification: optional(z.enum(CLASSIFICATIONS), "The clearance that it takes to read them"),
@@ -29,7 +32,7 @@ export type ImportInput = z.output<ReturnType<typeof input>>;
 export const importOperations = {
   import_tasks: defineOperation({
     summary:
-      "Bring in the tasks of Beads, Backlog.md, Task Master, GitHub, Trello or a spreadsheet. Or restore an export",
+      "Bring in the tasks of a Markdown plan, Beads, Backlog.md, Task Master, GitHub, Trello or a spreadsheet. Or restore an export",
     effect: "write",
     needsShell: true,
     input,

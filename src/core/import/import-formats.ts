@@ -4,7 +4,7 @@ import { LIMITS } from "../input/limits.ts";
 
 // What the two halves of an import share: the one that reads the file, and the one that writes the ledger.
 
-export const IMPORT_FORMATS = ["beads", "backlog", "taskmaster", "github", "trello", "csv"] as const;
+export const IMPORT_FORMATS = ["beads", "backlog", "taskmaster", "github", "trello", "csv", "plan"] as const;
 
 export type ImportFormat = (typeof IMPORT_FORMATS)[number];
 
@@ -15,6 +15,7 @@ export const FORMAT_NAMES: Record<ImportFormat, string> = {
   github: "GitHub",
   trello: "Trello",
   csv: "CSV",
+  plan: "plan",
 };
 
 /** What an importer may say of a file that resembles an earlier one. */
@@ -42,7 +43,8 @@ export type ProblemCode =
   | "not_held"
   | "not_ready"
   | "untitled"
-  | "changed";
+  | "changed"
+  | "gone";
 
 /** Something that did not come in as it was written. */
 export interface ImportProblem {

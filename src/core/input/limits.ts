@@ -105,6 +105,8 @@ export const LIMITS = {
   /** Of a clone's own ledger that is brought to a team's, where everyone else waits for the one write. */
   broughtRows: 250_000,
   broughtLength: 512 * MIB,
+  planBytes: MIB,
+  planTasks: 2000,
   importComments: 10_000,
   importProblems: 10_000,
   /** Of one list that a sync reads from GitHub. */

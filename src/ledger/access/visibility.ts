@@ -3,7 +3,7 @@ import type { Context } from "../context/context.ts";
 
 // Every read of tasks and entries starts here, so what a reader may not see is absent from rows, totals and errors alike.
 
-function isCleared({ reader }: Context, table: string) {
+function isCleared({ reader }: Omit<Context, "session">, table: string) {
   const [audience, level] = [sql.ref(`${table}.audience`), sql.ref(`${table}.level`)];
   return sql<SqlBool>`((${audience} is null or ${audience} in (${sql.join(reader.audiences)})) and ${level} <= ${reader.clearance})`;
 }
@@ -47,7 +47,7 @@ export function isVisibleEntry(context: Context, table = "entries") {
   return sql<SqlBool>`(${isCleared(context, table)} and ${isOnVisibleTask(context, `${table}.task_id`)}${isInside})`;
 }
 
-export function visibleTasks(context: Context) {
+export function visibleTasks(context: Omit<Context, "session">) {
   const { spaces } = context.reader;
   const cleared = context.db.selectFrom("tasks").where(isCleared(context, "tasks"));
   return spaces ? cleared.where("tasks.space", "in", spaces) : cleared;

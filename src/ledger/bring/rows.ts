@@ -58,7 +58,20 @@ export const BROUGHT: Record<Table, z.core.$ZodShape | null> = {
     landing_refusal: z.nullable(landingRefusalSchema),
     terms: z.nullable(z.object({ tools: texts, checks: texts, reviews: texts, criteria: texts, outputs: texts })),
   },
-  origins: {},
+  origins: {
+    passage: z.nullable(
+      z.object({
+        serial: count,
+        path: z.nullable(anyText),
+        lines: z.tuple([count, count]),
+        title: anyText,
+        digests: z.object({}),
+        stated: z.array(count),
+        agreed: z.object({ criteria: texts, labels: texts, after: z.array(count) }),
+        behind: texts,
+      }),
+    ),
+  },
   syncs: null,
   issue_links: {
     paused: z.nullable(z.enum(["dropped", "missing", "erased"])),

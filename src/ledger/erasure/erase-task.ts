@@ -48,6 +48,10 @@ export async function eraseTask(context: Context, rewriter: Rewriter, entry: Ent
     reason: task.reason && ERASED,
     criteria: withStrings(task.criteria, erase),
   }));
+  // The digests stay, so that the next import of its plan knows the task and does not bring it in again.
+  await rewriter.change("origins", ofTask, ({ passage }) => ({
+    passage: passage && JSON.stringify({ ...JSON.parse(passage), title: "" }),
+  }));
   await rewriter.change("handoffs", ofTask, (row) => ({ body: JSON.stringify(withoutWords(handoffBody(row))) }));
   await rewriter.change("events", sql`${ofTask} and entry_id is null and type <> 'rechecked'`, ({ data }) => ({
     data: withStrings(data, (text, [member = ""]) => (SAID.includes(member) ? ERASED : text)),

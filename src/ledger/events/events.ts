@@ -20,6 +20,7 @@ export interface FieldChange {
 export type LedgerEvent =
   | { type: "created" | "archived" | "unarchived" }
   | { type: "imported"; source: ImportFormat; old_id: string | null; old_status: string | null; fields?: OtherField[] }
+  | { type: "replanned"; change: "changed" | "gone" | "ticked" | "unticked" }
   | { type: "linked"; issue: string }
   | { type: "conflicted"; field: string; value: string }
   | { type: "resolved"; fields: string[]; kept: "here" | "github" }

@@ -101,7 +101,7 @@ export const addImported = defineOperation({
  * An agent that holds a task with a definition passes it on to what it files. An import would get around that, so it is
  * refused.
  */
-async function requireUnconfined(context: Context): Promise<void> {
+export async function requireUnconfined(context: Context): Promise<void> {
   if ((await confiningTasks(context)).length === 0) return;
   const hint = "Finish or release that task first, or have a person import it.";
   throw new VouchError("not_allowed", "You hold a task under a definition, so you cannot import others.", hint);

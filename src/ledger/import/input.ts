@@ -87,7 +87,7 @@ export type SentTasks = z.output<ReturnType<typeof sentTasks>>;
 
 export const importInput = () =>
   z.strictObject({
-    source: z.enum(IMPORT_FORMATS),
+    source: z.enum(IMPORT_FORMATS.filter((format) => format !== "plan")),
     tasks: z.union([fedTasks(), sentTasks()], "must be outlines and contents, within the limits of a task"),
     /** The project's checks, which open tasks take. */
     checks: listOf(checkName(), LIMITS.checks),

@@ -63,7 +63,7 @@ export function addTask(rows: Rows, placement: Placement, id: number, outline: O
   const key = originKey(backlog, outline, id);
   rows.origins.push({ task_id: id, source, key, old_id, folded_id: old_id && foldId(old_id) });
 
-  const handoff = isHandedOff(task.status) ? handoffOf(id, source, content) : undefined;
+  const handoff = isHandedOff(task.status) ? unprovenHandoff(id, source, content) : undefined;
   if (handoff) {
     const [actor, at] = [formerActor(source, content.assignee), task.finished_at ?? task.updated_at];
     rows.handoffs.push({ id: ++last.handoffs, task_id: id, actor, body: JSON.stringify(handoff), at });
@@ -85,7 +85,8 @@ export function addTask(rows: Rows, placement: Placement, id: number, outline: O
     { number: id, thread_id: null, author: task.creator, at: task.created_at },
     texts.filter((text) => typeof text === "string"),
   );
-  addEvent(formerActor(source, content.reporter), task.created_at, { type: "created" });
+  // A plan names no reporter.
+  if (source !== "plan") addEvent(formerActor(source, content.reporter), task.created_at, { type: "created" });
   for (const comment of content.comments) {
     const [author, at] = [formerActor(source, comment.author), comment.at ?? task.updated_at];
     const note = addEntry({ number: ++last.notes, thread_id: head.id, author, at }, [comment.text]);
@@ -160,7 +161,11 @@ function taskRow(
 }
 
 /** Vouch never saw the work, so its criteria have no evidence, and no approval can make it verified. */
-function handoffOf(id: number, source: ImportFormat, { outcome, criteria }: Content): HandoffBody {
+export function unprovenHandoff(
+  id: number,
+  source: ImportFormat,
+  { outcome, criteria }: Pick<Content, "outcome" | "criteria">,
+): HandoffBody {
   const requirements = criteriaOf({ ref: taskRef(id), criteria: unique(criteria) });
   return {
     report_id: null,

@@ -20,7 +20,7 @@ const [UNSEEN, OPEN, CLOSED] = [0, 1, 2];
 export function validLinks(
   kind: keyof typeof KINDS,
   outlines: readonly Outline[],
-  earlier: ReadonlyMap<number, Earlier>,
+  earlier: ReadonlyMap<number, Pick<Earlier, "id" | "is_linkable">>,
   problems: Problems,
 ): Link[] {
   const { targetsOf, name } = KINDS[kind];

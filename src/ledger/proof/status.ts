@@ -3,6 +3,7 @@ import type { Activity, LinkableCall } from "../../core/activity/activity.ts";
 import { isoTime } from "../../core/input/duration.ts";
 import { heldTaskId, optional } from "../../core/input/input-fields.ts";
 import type { Place } from "../../core/measurement/measurement.ts";
+import type { Citation } from "../../core/plan/passage.ts";
 import { CLOSED_STATUSES, isHandedOff, OPEN_STATUSES, type TaskStatus } from "../../core/task/task.ts";
 import { cautionsOfRuns } from "../../core/verdict/caution.ts";
 import { traitsOf } from "../../core/verdict/kind-traits.ts";
@@ -25,6 +26,7 @@ import { type ProofTarget, type Subject, subjectOf, taskFlag } from "../evidence
 import { type ContractView, viewContract } from "../evidence/session-contract.ts";
 import { judgeRequirements } from "../requirements/all-kinds.ts";
 import type { Measurement } from "../requirements/index.ts";
+import { citationOf } from "../sources/plan-passage.ts";
 import { ownClaim, renewalInterval } from "../tasks/claims.ts";
 import { isBriefWithheld } from "../tasks/policies.ts";
 import { encodeTask, type Task } from "../tasks/tasks.ts";
@@ -39,6 +41,8 @@ export interface TaskStatusView extends Judgement {
   holder: string | null;
   definition: string | null;
   contract: ContractView | null;
+  /** Null unless the task was imported from a plan. Only `task_status` fills it in. */
+  plan: Citation | null;
   /** The mode of the caller's session. */
   mode: "execute" | "inspect";
   read_only: boolean;
@@ -63,8 +67,11 @@ export const taskStatus = defineOperation({
       here: optional(z.boolean(), "Judge this checkout rather than the holder's"),
       review: optional(z.boolean(), "Add the counts of this checkout's review results"),
     }),
-  handler: async (context, input, measurement: Measurement | undefined) =>
-    statusOf(context, await subjectOf(context, input.task), measurement, input.here),
+  async handler(context, input, measurement: Measurement | undefined): Promise<TaskStatusView> {
+    const subject = await subjectOf(context, input.task);
+    const plan = subject.task ? await citationOf(context, subject.task) : null;
+    return { ...(await statusOf(context, subject, measurement, input.here)), plan };
+  },
 });
 
 export async function statusOf(
@@ -90,6 +97,7 @@ export async function statusOf(
       judged.status === "review" || judged.requirements.some(({ state }) => state === "needs-review")
         ? await reviewKeyOf(judged)
         : null,
+    plan: null,
     activity: null,
     review: null,
     next,

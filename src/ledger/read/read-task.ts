@@ -1,11 +1,13 @@
 import { LIMITS } from "../../core/input/limits.ts";
 import { taskRef } from "../../core/input/refs.ts";
+import type { Citation } from "../../core/plan/passage.ts";
 import { isHandedOff, OPEN_STATUSES, type TaskStatus } from "../../core/task/task.ts";
 import { disclose } from "../access/label.ts";
 import type { Context } from "../context/context.ts";
 import { type Judgement, reviewKeyOf } from "../proof/judge.ts";
 import { judgeFor, nextStep, withoutBrief } from "../proof/status.ts";
 import type { Measurement } from "../requirements/index.ts";
+import { citationOf } from "../sources/plan-passage.ts";
 import { type SourceState, sourcesOf } from "../sources/task-sources.ts";
 import { type TaskView, viewTask } from "../task-views/task-view.ts";
 import { prerequisitesOf } from "../tasks/dependencies.ts";
@@ -17,6 +19,8 @@ import type { ChangedSource } from "../work/checks/changed-sources.ts";
 export interface TaskStory extends TaskView, Judgement {
   /** Null unless it was imported. */
   origin: Origin | null;
+  /** Null unless it was imported from a plan. */
+  plan: Citation | null;
   /** What `if_key` takes. Null where there is nothing to decide on. */
   review_key: string | null;
   sources: SourceState[];
@@ -69,6 +73,7 @@ export async function readTask(
       ...view,
       ...withoutBrief(judgement),
       origin: null,
+      plan: null,
       review_key: null,
       sources: [],
       changed_sources: [],
@@ -82,11 +87,14 @@ export async function readTask(
   const { entries, total } = await storyOf(context, task, full ? LIMITS.pageItems : STORY_ENTRIES);
   const sources = await sourcesOf(context, task);
   disclose(context, ...sources.map(({ id }) => id));
+  const origin = await originOf(context, task.id);
+  const plan = origin?.source === "plan" ? await citationOf(context, task) : null;
   const complete = entries.length === total;
   return {
     ...view,
     ...judgement,
-    origin: await originOf(context, task.id),
+    origin: origin && plan ? { ...origin, old_id: plan.id } : origin,
+    plan,
     review_key: isDecidable(task, judgement) ? await reviewKeyOf(judgement) : null,
     sources,
     changed_sources: await changedSourcesOf(context, task, view.handoff),

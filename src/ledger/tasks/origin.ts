@@ -22,10 +22,26 @@ export async function originOf({ db }: Context, id: number): Promise<Origin | nu
 }
 
 /**
+ * Spec Kit numbers its tasks T001, T002 and so on, which would otherwise be read as T-1 and T-2. Gives the task of each
+ * such name that a plan has.
+ */
+export async function tasksNumbered(
+  context: Omit<Context, "session">,
+  names: readonly unknown[],
+): Promise<Map<unknown, string>> {
+  const found = new Map<unknown, string>();
+  for (const name of names) {
+    const id = typeof name === "string" && /^T\d+$/i.test(name) ? await findOldId(context, name) : undefined;
+    if (id !== undefined) found.set(name, taskRef(id));
+  }
+  return found;
+}
+
+/**
  * The task that had this id before it was imported. One that is not archived is preferred, since trackers reuse
  * archived ids.
  */
-export async function findOldId(context: Context, given: string): Promise<number | undefined> {
+export async function findOldId(context: Omit<Context, "session">, given: string): Promise<number | undefined> {
   const alike = await visibleTasks(context)
     .innerJoin("origins", "origins.task_id", "tasks.id")
     .select(["id", "old_id", "archived_at"])

@@ -7,6 +7,7 @@ import { WITHHELD } from "../events/events.ts";
 import { writeNote } from "../knowledge/write-note.ts";
 import { mentionsField } from "../notifications/mentions.ts";
 import { defineWrite } from "../reports/define-write.ts";
+import { warnOfChangedPlan } from "../sources/plan-passage.ts";
 import { type TaskView, viewTask } from "../task-views/task-view.ts";
 import { namedOrHeldTask } from "../tasks/claims.ts";
 import { ifUpdatedAt, reason, requireUnchanged } from "../tasks/common-fields.ts";
@@ -60,6 +61,7 @@ export const setStatus = defineWrite({
         "A handoff takes handoff_notes; other moves take a reason.",
       );
     }
+    if (status === "doing" || status === "done") await warnOfChangedPlan(context, task);
     const moved = async (to: Promise<Task>) => viewMoved(context, { task: await to, now_ready: [] });
     switch (status) {
       case "doing":

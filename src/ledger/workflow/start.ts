@@ -14,6 +14,7 @@ import { takeOverItems } from "../notifications/take-over.ts";
 import { defineWrite } from "../reports/define-write.ts";
 import { verdictBeforeProof } from "../requirements/index.ts";
 import { saveSessionMode } from "../sessions/session-mode.ts";
+import { warnOfChangedPlan } from "../sources/plan-passage.ts";
 import { sourcesOf, warnOfMovedSources } from "../sources/task-sources.ts";
 import { saveTask } from "../task-updates/task-updates.ts";
 import { selectReady, type Tasks } from "../task-views/list.ts";
@@ -37,6 +38,7 @@ export const claimNext = defineWrite({
         "No task is ready for you.",
         "See what the open ones wait for with: vouch list",
       );
+    await warnOfChangedPlan(context, first);
     return viewTask(context, await startTask(context, first, undefined, facts));
   },
 });

@@ -6,7 +6,7 @@ import { Lexer, Marked, type Token } from "marked";
 const marked = new Marked({ tokenizer: { emStrong: () => undefined, del: () => undefined } });
 
 /** Matches a line that opens so many nested quotations or lists that the parser could overflow the stack. */
-const DEEP_NESTING = /^(?:[ \t]{0,4}(?:>|[-*+][ \t]|\d{1,9}[.)][ \t])){32,}/gm;
+export const DEEP_NESTING = /^(?:[ \t]{0,4}(?:>|[-*+][ \t]|\d{1,9}[.)][ \t])){32,}/gm;
 
 /** Lists every token of a Markdown text except emphasis, at any depth, in document order. */
 export function tokensOf(text: string): Token[] {

@@ -1,3 +1,4 @@
+import { planChangeText } from "../../core/plan/passage.ts";
 import type { Verdict } from "../../core/verdict/verdict.ts";
 import type { Judgement } from "../../ledger/proof/judge.ts";
 import type { TaskStory } from "../../ledger/read/read-task.ts";
@@ -59,6 +60,7 @@ export function Proof({ task }: { task: TaskStory }) {
         <div class="grow">
           <h2>{word}</h2>
           <p>{meaningOf(task)}</p>
+          {task.plan?.change && <p>{planChangeText(task.plan)}</p>}
           {task.changed_sources.map((source) => (
             <p key={source.id}>
               <LinkedText text={changedSourceText(source)} />

@@ -203,6 +203,28 @@ export const DATA = [
     },
   ],
   [
+    "A plan",
+    "1 MiB",
+    "planBytes",
+    async (limit) => {
+      const shop = await withTask();
+      const plan = (size) => `${"- [ ] One\n\n".padEnd(size - 1, "word\n\n")}\n`;
+      await refusedWhole(shop, () => importing(shop, plan(limit + 1)), /1 MiB/);
+      expect((await importing(shop, plan(limit))).imported).toBe(1);
+    },
+  ],
+  [
+    "Tasks of a plan",
+    "2,000",
+    "planTasks",
+    slow(async (limit) => {
+      const shop = await withTask();
+      const plan = (count) => many(count, (index) => `- [ ] Item ${index}\n`).join("");
+      await refusedWhole(shop, () => importing(shop, plan(limit + 1)), /2000 tasks/);
+      expect((await importing(shop, plan(limit))).imported).toBe(limit);
+    }),
+  ],
+  [
     "Comments of an imported task",
     "10,000",
     "importComments",

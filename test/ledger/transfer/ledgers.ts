@@ -105,7 +105,9 @@ export async function fillEveryTable(ledger, { worker = "agent-1", text = () => 
   const usage = { ...NO_USAGE, cost_usd: 0.7 + 0.28, input_tokens: 5, outcome: "answered" };
   await inner.call("record_model_call", { profile: "p", purpose: "gates" }, { measured: usage });
   await agent.call("get_space_context", {});
-  await sql("insert into origins values (3, 'beads', 'bd-1', 'BD-1', 'bd-1')");
+  await sql(
+    "insert into origins (task_id, source, key, old_id, folded_id) values (3, 'beads', 'bd-1', 'BD-1', 'bd-1')",
+  );
   await sql(`insert into syncs values ('github.com/1', 'github.com/a/b', '', 'main', '{"users":[]}', null, 0)`);
   const link = newLink({ repository: "github.com/1" }, 3);
   const { task_id: _, repository, number: __, key, paused: ___, ...state } = link;

@@ -4,6 +4,7 @@ import { statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { VouchError } from "../../../core/errors/errors.ts";
 import { unlessDiskFails } from "../../../system/files/files.ts";
+import { splitFrontMatter } from "../../../util/markdown/markdown.ts";
 import { shellWord } from "../../../util/text/text.ts";
 import type { Backlog } from "../foreign-task.ts";
 import { CONFLICT_MARKER, openTextFile, requireNoConflict, type TextFile } from "../text-file.ts";
@@ -27,12 +28,12 @@ const EXPORT_START = /^\s*\{\s*("format"\s*:\s*"vouch-export"|"table":"\w+","row
 
 const statsOf = (path: string) => unlessDiskFails(() => statSync(path));
 
-/** Opens the file or folder at a path, or standard input for "-". The format is detected by content, not by name. */
+/** Opens the file or folder at a path, or standard input for "-". The format is detected by content, and a plan also by its name. */
 export function openBacklog(
   cwd: string,
   given: string,
   encoding?: string,
-): Backlog | { format: "vouch-export"; path: string } {
+): Backlog | PlanFile | { format: "vouch-export"; path: string } {
   const path = given === "-" ? given : resolve(cwd, given);
   const place = statsOf(path)?.isDirectory() ? trackerIn(path, cwd) : path;
   if (place !== "-" && statsOf(place)?.isDirectory()) return readBacklogFolder(place, encoding);
@@ -40,10 +41,32 @@ export function openBacklog(
     place === "-"
       ? openTextFile(0, "Standard input", encoding)
       : openTextFile(place, place === path ? given : relative(cwd, place), encoding);
+  if (isPlan(place, file)) return { format: "plan", file, path: place };
   // The rest of a sheet is checked by its rows, since a cell may quote a marker.
   if (/^\s*[[{]/.test(file.head) || file.head.trimStart().search(CONFLICT_MARKER) === 0) requireNoConflict(file);
   if (EXPORT_START.test(file.head)) return { format: "vouch-export", path: place };
   return readerOf(file)(file);
+}
+
+export interface PlanFile {
+  format: "plan";
+  file: TextFile;
+  path: string;
+}
+
+function isBacklogTask(start: string): boolean {
+  const { yaml = "" } = splitFrontMatter(start);
+  return /^id:/m.test(yaml) && /^(title|status):/m.test(yaml);
+}
+
+/** A sheet's cells may hold Markdown, and its first column may be "#". So only the name or the first line can tell. */
+function isPlan(path: string, { head }: TextFile): boolean {
+  const start = head.trimStart();
+  if (start === "" || start.includes("\0") || isBacklogTask(start) || /^(\{|\[\s*[[{])/.test(start)) return false;
+  if (/\.(md|markdown|mdx)$/i.test(path)) return true;
+  if (/\.([ct]sv|jsonl?)$/i.test(path) || /^(```|#|\/\/).*\n\s*(\{|\[\s*[[{])/.test(start)) return false;
+  if (/^(#{1,6} +[^\s,;|]|<!--|---[ \t]*\n|([-*+]|\d+[.)]) )/.test(start)) return true;
+  return !/^.*[,;\t|]/.test(start) && !start.includes('"') && /^([-*+] \[.\]|#{1,6}) /m.test(start);
 }
 
 function trackerIn(folder: string, cwd: string): string {
@@ -78,7 +101,7 @@ function readerOf({ name, head }: TextFile): (file: TextFile) => Backlog {
       "is not text",
       "Save a workbook as CSV first. For UTF-16 without a byte-order mark, add --encoding utf-16le.",
     );
-  if (/^---[ \t]*\n\w+:/.test(start)) throw refuse("is one Markdown file", "Name the Backlog.md folder that it is in.");
+  if (isBacklogTask(start)) throw refuse("is one Markdown file", "Name the Backlog.md folder that it is in.");
   if (/^(```|#|\/\/).*\n\s*[[{]/.test(start))
     throw refuse("has a comment or a code fence before its JSON", "Leave only the JSON in it.");
   if (/^\[\s*[[{\]]/.test(start))

@@ -8,6 +8,8 @@ import { columns, facts, type Rendering, type Screen, section, shorten } from ".
 /** This many problems of each kind are shown, so that a common kind does not hide a rare one. */
 const PROBLEMS_SHOWN = 3;
 
+const UPDATES_SHOWN = 20;
+
 const counted = (counts: [string, number | undefined][]) =>
   joined(
     counts.map(([what, count]) => (count ? `${count} ${what.replaceAll("_", " ")}` : null)),
@@ -35,10 +37,13 @@ function renderBacklog(reply: Imported, screen: Screen): Rendering {
   );
   const shown = unique(problems.map(({ code }) => code)).flatMap((code) => ofKind(code).slice(0, PROBLEMS_SHOWN));
   const fields = reply.other_fields.map(({ name, tasks }) => `${shorten(name, 40, screen)} (${tasks})`);
+  const updated = reply.updated ?? [];
+  const source = reply.format === "plan" ? "the plan" : FORMAT_NAMES[reply.format];
+  const updates = updated.length > 0 ? `, ${dry_run ? "update" : "updated"} ${updated.length}` : "";
   const { subtasks, dependencies, comments } = reply;
   return {
     lines: [
-      `${dry_run ? "Would import" : "Imported"} ${plural(imported, "task")} from ${FORMAT_NAMES[reply.format]}${ids}, and ${dry_run ? "skip" : "skipped"} ${reply.skipped}.`,
+      `${dry_run ? "Would import" : "Imported"} ${plural(imported, "task")} from ${source}${ids}${updates}, and ${dry_run ? "skip" : "skipped"} ${reply.skipped}.`,
       ...facts(
         [
           ["status", counted(TASK_STATUSES.map((status) => [status, reply.statuses[status]]))],
@@ -49,10 +54,20 @@ function renderBacklog(reply: Imported, screen: Screen): Rendering {
               ", ",
             ),
           ],
+          ["moved from", reply.moved_from],
           ["comments", comments > 0 && String(comments)],
           ["skipped", counted(Object.entries(reply.skipped_because))],
           ["other fields", someOf(fields, fields.length, 12)],
         ],
+        screen,
+      ),
+      ...section(
+        `Updated (${updated.length})`,
+        columns(
+          updated
+            .slice(0, UPDATES_SHOWN)
+            .map(({ id, title, fields }) => [`  ${id}`, fields.join(", "), shorten(title, 60, screen)]),
+        ),
         screen,
       ),
       ...section(
@@ -61,7 +76,12 @@ function renderBacklog(reply: Imported, screen: Screen): Rendering {
         screen,
       ),
     ],
-    more: shown.length < problems_total ? `${shown.length} of ${problems_total}. For all, add --json.` : undefined,
+    more:
+      shown.length < problems_total
+        ? `${shown.length} of ${problems_total}. For all, add --json.`
+        : updated.length > UPDATES_SHOWN
+          ? "For all updates, add --json."
+          : undefined,
     next: imported > 0 && !dry_run ? "vouch ready" : null,
   };
 }

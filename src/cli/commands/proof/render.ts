@@ -1,6 +1,7 @@
 import type { Output } from "../../../app/operations.ts";
 import type { CheckRun } from "../../../checkout/runner/check-run.ts";
 import { formatDuration } from "../../../core/input/duration.ts";
+import { planChangeText } from "../../../core/plan/passage.ts";
 import { traitsOf } from "../../../core/verdict/kind-traits.ts";
 import { describeTests } from "../../../core/verdict/run-result.ts";
 import type { Requirement, RequirementState } from "../../../core/verdict/verdict.ts";
@@ -74,6 +75,7 @@ export function renderStatus(status: Output<"task_status">, screen: Screen): Ren
     judged.from === "handoff"
       ? `${status.status}, as handed off ${localTime(judged.at)}`
       : status.status !== "doing" && status.status;
+  const planChange = status.plan && planChangeText(status.plan);
   const showsLimits = verdict === "verified" && not_covered.length > 0;
   return {
     lines: [
@@ -85,6 +87,7 @@ export function renderStatus(status: Output<"task_status">, screen: Screen): Ren
       ]),
       ...(contract?.targets.length ? [`  Targets: ${shorten(contract.targets.join(", "), 600, screen)}`] : []),
       ...(status.read_only ? ["  This session is an inspection: no edits until the person asks for changes."] : []),
+      ...(planChange ? indented(planChange) : []),
       ...requirementLines(status.requirements, screen),
       ...cautionLines(status.cautions, screen),
       ...workLines(status.work, status.requirements, screen),

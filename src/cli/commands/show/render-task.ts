@@ -1,4 +1,5 @@
 import { LIMITS } from "../../../core/input/limits.ts";
+import { placeText, planChangeText } from "../../../core/plan/passage.ts";
 import { HIDDEN_TASK, isHandedOff } from "../../../core/task/task.ts";
 import { refText } from "../../../core/task/trail.ts";
 import { cautionsOfRuns } from "../../../core/verdict/caution.ts";
@@ -29,6 +30,8 @@ const TASK_TEXT = 1500;
 
 export function renderTask(task: TaskStory, screen: Screen): Rendering {
   const { paint, full } = screen;
+  const { plan } = task;
+  const planChange = plan && planChangeText(plan);
   const few = (items: string[]) => someOf(items, items.length, full ? items.length : 10);
   const subtasks = task.subtasks.map(({ id, status, title }) => [`  ${id}`, status, shorten(title, 80, screen)]);
   const fields = (task.origin?.fields ?? []).map(({ name, value }): [string, string] => [
@@ -70,6 +73,10 @@ export function renderTask(task: TaskStory, screen: Screen): Rendering {
         ]),
         ["rests on", few(task.sources.map(({ id, status }) => (status === "current" ? id : `${id} (${status})`)))],
         ["origin", task.origin && originText(task.origin)],
+        [
+          "lines",
+          plan && plan.change !== "gone" && `${placeText(plan)}${plan.compared ? "" : " (when last imported)"}`,
+        ],
         ["issue", task.issue],
         ["space", task.space !== "main" && task.space],
         ["readers", readersOf(task)],
@@ -88,6 +95,7 @@ export function renderTask(task: TaskStory, screen: Screen): Rendering {
       task.changed_sources.slice(0, full ? undefined : 10).map((source) => `  ${changedSourceText(source)}`),
       screen,
     ),
+    ...section("Changed plan", planChange ? indented(planChange) : [], screen),
     ...section("Sent back", task.landing_refusal ? refusalLines(task.landing_refusal, screen) : [], screen),
     ...section(`Other fields (${fields.length})`, facts(full ? fields : fields.slice(0, 10), screen), screen),
     ...section(

@@ -1,0 +1,161 @@
+// Finds the dependencies that a plan states in words. The order of its items implies none.
+
+import { grouped, quoted } from "../../util/text/text.ts";
+
+interface Named {
+  id: string | null;
+  title: string;
+  labels: string[];
+  needs: string[];
+  parent: number | null;
+  isHeading: boolean;
+}
+
+const NUMBER = String.raw`\d{1,4}[a-z]?(?:\.\d{1,4}){0,4}`;
+const KIND = "(?:(?:user )?stor(?:y|ies)|(?:phase|stage|milestone|sprint|task|step)s?|US|T|M)[ -]?";
+const ONE = String.raw`#?(?:${KIND})?${NUMBER}(?![\p{L}\d])`;
+const JOIN = String.raw`(?: ?[,&/+–-] ?(?:and )?| (?:and|to|through) | ?\.\. ?)`;
+
+/** "After" and "requires" are everyday words, so they count only in brackets. A bare number must end the phrase. */
+const INLINE = new RegExp(
+  String.raw`(?:[([](?:depends(?: on)?|deps|blocked by|after|requires|needs)|(?<!not |n't |longer )\b(?:depends (?:up)?on|blocked by)):? ` +
+    String.raw`((?=${KIND}\d)${ONE}(?:${JOIN}${ONE}){0,99}|${ONE}(?:${JOIN}${ONE}){0,99}(?= ?(?:[)\];]|\.?$)))[)\]]?`,
+  "giu",
+);
+
+const REFERENCE = new RegExp(
+  String.raw`(?<![\p{L}\d.])(${KIND})?(${NUMBER})(?![\p{L}\d])(?:(\+)(?! ?\w)|(?: ?[–-] ?| to | through | ?\.\. ?)(?:${KIND})?(${NUMBER})(?![\p{L}\d]))?`,
+  "giu",
+);
+
+const VERB = /\b(?:(depends? (?:up)?on|after|requires?|blocked by|needs?)|blocks?|before)\b/gi;
+
+const DENIAL = /\b(?:no|not|none|nothing|may|might|optional(?:ly)?|independent(?:ly)?|parallel with)\b|n['’]t\b/i;
+
+/** Takes "(depends on T012, T013)" out of a text, so that new numbers do not change what is left. */
+export function takeNeeds(text: string): { rest: string; needs: string[] } {
+  const needs: string[] = [];
+  const rest = text.replace(INLINE, (whole: string, names: string, at: number) => {
+    needs.push(names);
+    const isBracketed = /^[([].*[)\]]$/.test(whole);
+    return isBracketed || (/^\.?$/.test(text.slice(at + whole.length)) && !/[)\]]$/.test(whole)) ? "" : whole;
+  });
+  return { rest: rest === text ? text : rest.replace(/ +/g, " ").replace(/[ ,;–—-]{0,5}\.?$/, ""), needs };
+}
+
+/** "Tasks", "T" and a bare number are one kind, as are "US" and "User Story". */
+function kindOf(word = ""): string {
+  const kind = word.toLowerCase().replace(/[ -]$/, "");
+  return /^us|^stor/.test(kind)
+    ? "story"
+    : /^t/.test(kind)
+      ? ""
+      : /^m/.test(kind)
+        ? "milestone"
+        : kind.replace(/s$/, "");
+}
+
+const plainNumber = (number: string) => number.toLowerCase().replace(/^0+(?=\d)/, "");
+
+const compare = new Intl.Collator("en", { numeric: true }).compare;
+
+class Names {
+  readonly #parts: readonly Named[];
+  readonly #ofKind: (kind: string) => { position: number; number: string }[];
+  readonly #headings: { position: number; name: string }[];
+
+  constructor(parts: readonly Named[]) {
+    this.#parts = parts;
+    const start = new RegExp(`^(${KIND})?(${NUMBER})\\b`, "i");
+    const names = parts.flatMap(({ id, title, isHeading }, position) =>
+      // Spec Kit's "Phase 3: User Story 1" has two names.
+      [id ?? "", isHeading && /^(?:user story|US)/i.test(title) ? title : ""].flatMap((name) => {
+        const [, kind, number] = start.exec(name) ?? [];
+        return number ? { kind: kindOf(kind), number: plainNumber(number), position } : [];
+      }),
+    );
+    this.#ofKind = grouped(names, ({ kind }) => kind);
+    this.#headings = parts.flatMap(({ id, title, isHeading }, position) => {
+      const name = (title.split(/ ?[(&:]| - /)[0] ?? "").toLowerCase();
+      return isHeading && id && name ? { position, name } : [];
+    });
+  }
+
+  /** `own` is the task whose dependencies are sought, if that is known. */
+  in(text: string, own?: number, onMissing?: (name: string) => void): number[] {
+    const found: number[] = [];
+    let kind: string | undefined = /^#?\d[\d.]*(?:$|[,)& –-]+(?:and |to )?#?\d|\.$)/.test(text.trim()) ? "" : undefined;
+    let end = 0;
+    for (const { 0: whole, 1: word, 2: from = "", 3: plus, 4: to, index } of text.matchAll(REFERENCE)) {
+      // In "Phases 1 and 2", the second number is of the same kind.
+      if (word) kind = kindOf(word);
+      else if (!/^(?:[\s,&/#+]|and)*$/.test(text.slice(end, index))) kind = undefined;
+      end = index + whole.length;
+      if (kind === undefined) continue;
+      const [low, high] = [plainNumber(from), plainNumber(to ?? from)];
+      const within = (name: string) =>
+        this.#ofKind(name).filter(({ number }) => compare(number, low) >= 0 && (plus || compare(number, high) <= 0));
+      // An item of a numbered list may be called a step, and a step by its number alone.
+      const named = [kind, ...(kind === "step" ? [""] : kind === "" ? ["step"] : [])]
+        .map(within)
+        .find((all) => all.length > 0);
+      const positions = (named ?? []).map(({ position }) => position);
+      const near = positions.filter((position) => this.#parts[position]?.parent === this.#parts[own ?? -1]?.parent);
+      const meant = to || plus || positions.length === 1 ? positions : near;
+      if (meant.length === 0) onMissing?.(whole);
+      // "Phase 3+" in "User Stories (Phase 3+)" does not reach the phases after the stories.
+      const stories = plus && /stories/i.test(text) ? this.#stories() : undefined;
+      found.push(...meant.filter((position) => stories?.includes(position) ?? true));
+    }
+    return found.length > 0 || end > 0 ? found : this.#inWords(text.toLowerCase(), own);
+  }
+
+  #stories(): number[] {
+    return this.#ofKind("story").map(({ position }) => position);
+  }
+
+  #inWords(text: string, own: number | undefined): number[] {
+    const isEarlier = (position: number) => own !== undefined && position < own;
+    const isPrior = /\b(?:prior|previous|preceding|earlier)\b/.test(text);
+    if (/^\W*(?:all )?(?:\w+ )?(?:user )?stories\b/.test(text))
+      return this.#stories().filter((position) => !isPrior || isEarlier(position));
+    if (isPrior && /\ball \w+ phases\b/.test(text))
+      return this.#ofKind("phase").flatMap(({ position }) => (isEarlier(position) ? position : []));
+    const plain = text.replace(/\(.*|\b(?:the|phase|completion|being|is|completed?|only)\b|[.:]/g, "").trim();
+    const named = this.#headings.filter(({ name }) => name === plain);
+    return named.length === 1 ? named.map(({ position }) => position) : [];
+  }
+}
+
+/** For each position, those that it comes after. `statements` are the lines of the plan's sections on dependencies. */
+export function statedDependencies(
+  parts: readonly Named[],
+  statements: readonly string[],
+  onMissing: (position: number, name: string) => void,
+): Map<number, number[]> {
+  const names = new Names(parts);
+  const stated = new Map(parts.map((_, position) => [position, [] as number[]]));
+  const need = (own: number, text: string) =>
+    stated.get(own)?.push(...names.in(text, own, (name) => onMissing(own, quoted(name))));
+
+  for (const [own, { needs }] of parts.entries())
+    for (const text of needs) if (!DENIAL.test(text) && text.search(VERB) < 0) need(own, text);
+
+  for (const statement of statements) {
+    const [, topic = "", said = statement] = /^([^:]{1,200}): (.*)$/.exec(statement) ?? [];
+    for (const clause of said.split(/ [-–—] |[;.] |,? but /).filter((one) => !DENIAL.test(one))) {
+      const verbs = [...clause.matchAll(VERB)];
+      const before = names.in(clause.slice(0, verbs[0]?.index));
+      const subjects = before.length > 0 ? before : names.in(topic);
+      for (const [at, { 0: verb, 1: isWaiting, index }] of verbs.entries()) {
+        const object = clause.slice(index + verb.length, verbs[at + 1]?.index);
+        for (const own of subjects)
+          if (isWaiting) need(own, object);
+          else for (const other of names.in(object)) stated.get(other)?.push(own);
+      }
+      const chain = verbs.length > 0 ? [] : clause.split(/→|-+>/).map((link) => names.in(link));
+      for (const [at, link] of chain.entries()) for (const own of link) stated.get(own)?.push(...(chain[at - 1] ?? []));
+    }
+  }
+  return stated;
+}

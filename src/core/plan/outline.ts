@@ -1,0 +1,193 @@
+// Decides which headings and list items of a plan are tasks, and what text is whose.
+
+import { type Block, blocksOf } from "../../util/markdown/blocks.ts";
+import { splitFrontMatter } from "../../util/markdown/markdown.ts";
+import { namesPlan, type Role, roleOf } from "./headings.ts";
+import { type Node, nodeOf, PassageReader } from "./passage-reader.ts";
+import { type Mark, readTitle } from "./title.ts";
+
+export interface Part extends Pick<Node, "id" | "title" | "labels" | "criteria" | "needs" | "first" | "last"> {
+  body: string;
+  mark: Mark;
+  parent: number | null;
+  isHeading: boolean;
+}
+
+interface Section {
+  heading: Node;
+  depth: number;
+  role: Role | undefined;
+  blocks: Block[];
+  sections: Section[];
+}
+
+/**
+ * What counts as a task beside boxes and headings such as "Phase 1". Each is tried only if those before it find nothing,
+ * so that in a plan with boxes, other bullets are detail.
+ */
+const READINGS = ["boxes", "steps", "bullets", "headings"] as const;
+
+type Reading = (typeof READINGS)[number];
+
+const isNamedWork = ({ id }: Node) => /^\p{L}/u.test(id ?? "");
+
+/** The steps of such a heading are its description. */
+const isOneTask = ({ id }: Node) => /^(?:task|step|t-?\d|\d)/i.test(id ?? "");
+
+const anyOf = (nodes: Node[], test: (node: Node) => boolean): boolean =>
+  nodes.some((node) => test(node) || anyOf(node.children, test));
+
+export function outlineOf(text: string, name: string): { parts: Part[]; dependencyLines: string[] } {
+  const { content } = splitFrontMatter(text);
+  const markdown = text.slice(0, text.length - content.length).replace(/[^\n]/g, "") + content;
+  const lines = markdown.split("\n");
+  const top = sectionsOf(blocksOf(markdown));
+  const isPlan = namesPlan(top.heading.title) || namesPlan(name.replace(/^.*\//, ""));
+  for (const reading of isPlan ? READINGS : READINGS.slice(0, 2)) {
+    const dependencyLines: string[] = [];
+    const nodes = tasksOf(top, { lines, reading, isPlan, dependencyLines });
+    const isFound = ({ hasBox, id }: Node) =>
+      reading === "boxes" ? hasBox : reading !== "steps" || !isPlan || id !== null;
+    if (anyOf(nodes, isFound)) return { parts: flattened(nodes), dependencyLines };
+  }
+  return { parts: [], dependencyLines: [] };
+}
+
+/** The section that is returned is the document, under its title if it has one. */
+function sectionsOf(blocks: Block[]): Section {
+  const top: Section = { heading: nodeOf(readTitle(""), 0, 0), depth: 0, role: undefined, blocks: [], sections: [] };
+  const open = [top];
+  for (const block of blocks) {
+    if (block.type !== "heading") open.at(-1)?.blocks.push(block);
+    else {
+      while ((open.at(-1) as Section).depth >= block.depth) open.pop();
+      const heading = { ...nodeOf(readTitle(block.text), block.first, block.last), isHeading: true };
+      const role = isNamedWork(heading) || heading.hasBox ? undefined : roleOf(heading.title);
+      const section: Section = { heading, depth: block.depth, role, blocks: [], sections: [] };
+      open.at(-1)?.sections.push(section);
+      open.push(section);
+    }
+    if (block.type !== "rule") for (const { heading } of open) heading.last = block.last;
+  }
+  const [first, ...others] = top.sections;
+  if (first?.depth !== 1 || isNamedWork(first.heading)) return top;
+  if (!others.every(({ heading, role }) => role || isNamedWork(heading))) return top;
+  first.heading.last = top.heading.last;
+  return {
+    ...first,
+    role: undefined,
+    blocks: [...top.blocks, ...first.blocks],
+    sections: [...first.sections, ...others],
+  };
+}
+
+interface Document {
+  lines: string[];
+  reading: Reading;
+  isPlan: boolean;
+  dependencyLines: string[];
+}
+
+function tasksOf(top: Section, { lines, reading, isPlan, dependencyLines }: Document): Node[] {
+  const reader = new PassageReader(lines);
+
+  function takesList({ heading, role, sections }: Section, isOrdered: boolean): boolean {
+    if (reading === "boxes" || isOneTask(heading) || sections.some((one) => isNamedWork(one.heading))) return false;
+    if (isNamedWork(heading) || role === "list") return true;
+    if (heading === top.heading) return isPlan && (reading !== "steps" || (isOrdered && sections.length === 0));
+    return role === "finished" ? isPlan : reading === "bullets";
+  }
+
+  /** Adds what the section says to `owner`, the nearest heading above it that may be a task. */
+  function visit(section: Section, owner: Node, above: Role | undefined): void {
+    const { heading, blocks, sections } = section;
+    const isAside = (role: Role | undefined) => role === "prose" || role === "dependencies";
+    const isMuted = above === "criteria" || above === "example";
+    // A phase with a checklist is work wherever it stands.
+    const isWork = isNamedWork(heading) && blocks.some((block) => reader.hasBoxes(block));
+    const role = isMuted || (isAside(above) && !isWork && section.role !== "dependencies") ? above : section.role;
+    const isOwned = owner !== top.heading;
+    if (role === "example") return;
+    if (role === "criteria") reader.readCriteria(blocks, owner);
+    if (role === "dependencies") {
+      const stated = reader.statements(blocks);
+      if (isOwned) owner.needs.push(...stated);
+      dependencyLines.push(...stated);
+    }
+    const node = { ...heading, children: [], body: [], criteria: [], needs: [] } as Node;
+    if (role !== "criteria") {
+      const isDetail = isAside(role) || (isOwned && isOneTask(owner));
+      reader.read(blocks, node, (isOrdered) => !isDetail && takesList(section, isOrdered));
+    }
+    if (role === "finished") for (const child of node.children) child.mark ??= "done";
+    if (above === "finished") node.mark ??= "done";
+    if (!role) for (const inner of sections) visit(inner, node, undefined);
+
+    const isNumberedStep = heading.id !== null && above === "list" && reading !== "boxes";
+    const isTask =
+      !role &&
+      (node.children.length + node.criteria.length > 0 ||
+        heading.hasBox ||
+        isNamedWork(heading) ||
+        isNumberedStep ||
+        reading === "headings");
+    if (isTask && node.title) owner.children.push(node);
+    else {
+      owner.children.push(...node.children);
+      if (isOwned || !role) owner.criteria.push(...node.criteria);
+      if (isOwned && node.body.length > 0) owner.body.push("", lines[heading.first] as string, ...node.body);
+    }
+    if (role) for (const inner of sections) visit(inner, owner, role);
+  }
+
+  const root = Object.assign(top.heading, { children: [], body: [], criteria: [], needs: [] }) as Node;
+  reader.read(top.blocks, root, (isOrdered) => takesList(top, isOrdered));
+  for (const section of top.sections) visit(section, root, undefined);
+  // The title is a task only if the whole plan has criteria, which need one.
+  const needsRoot = root.criteria.length > 0 && root.children.length > 0;
+  return needsRoot ? [{ ...root, title: root.title || "The whole plan" }] : root.children;
+}
+
+/** Lists each task before its subtasks. A task without a mark of its own takes its parent's, or else its subtasks'. */
+function flattened(nodes: Node[]): Part[] {
+  const parts: Part[] = [];
+  function add(node: Node, parent: number | null, inherited: Mark | undefined): Part {
+    const { id, title, labels, criteria, needs, first, last, isHeading } = node;
+    const mark = node.mark ?? (inherited === "done" || inherited === "cancelled" ? inherited : undefined);
+    const body = node.body
+      .join("\n")
+      .replace(/\n{3,}/g, "\n\n")
+      .trim();
+    const part: Part = {
+      id,
+      title,
+      labels,
+      criteria,
+      needs,
+      first,
+      last,
+      isHeading,
+      body,
+      parent,
+      mark: mark ?? "open",
+    };
+    const position = parts.push(part) - 1;
+    const children = nested(node.children).map((child) => add(child, position, mark));
+    const required = children.filter((child) => !child.labels.includes("optional") && child.mark !== "cancelled");
+    if (!mark && required.length > 0 && required.every((child) => child.mark === "done")) part.mark = "done";
+    part.last = Math.max(last, children.at(-1)?.last ?? 0);
+    return part;
+  }
+  for (const node of nested(nodes)) add(node, null, undefined);
+  return parts;
+}
+
+/** Kiro may write 3.1 at the level of 3. */
+function nested(nodes: Node[]): Node[] {
+  const open: Node[] = [];
+  return nodes.filter((node) => {
+    while (open.length > 0 && !node.id?.startsWith(`${open.at(-1)?.id}.`)) open.pop();
+    open.at(-1)?.children.push(node);
+    return open.push(node) === 1;
+  });
+}

@@ -1,0 +1,131 @@
+import { expect, test } from "vitest";
+import { matchPlan } from "../../src/core/plan/match.ts";
+import { passageOf, readPlan } from "../../src/core/plan/plan.ts";
+import { KIRO, SPEC_KIT, STEPS } from "./samples.ts";
+
+const itemsOf = (text, name = "notes.md") => readPlan(text, name).items;
+
+/** Each item as "PARENT > ID TITLE MARK < DEPENDENCIES". */
+function outline(text, name) {
+  const items = itemsOf(text, name);
+  const nameAt = (position) => items[position].id ?? items[position].title;
+  return items.map(({ parent, id, title, mark, stated }) =>
+    [
+      parent !== null && `${nameAt(parent)} >`,
+      id,
+      title,
+      mark !== "open" && `(${mark})`,
+      stated.length > 0 && `< ${stated.map(nameAt)}`,
+    ]
+      .filter(Boolean)
+      .join(" "),
+  );
+}
+
+test("Spec Kit's phases, tags and dependencies are read, and its examples are not", () => {
+  expect(outline(SPEC_KIT)).toEqual([
+    "Phase 1 Setup (Tools) (done)",
+    "Phase 1 > T001 Add the cards table (done)",
+    "Phase 2 Foundational < Phase 1",
+    "Phase 2 > T002 Store a balance in cents",
+    "Phase 3 User Story 1 - Paying (Priority: P1) < Phase 2",
+    "Phase 3 > T003 Look a card up by its code",
+    "Phase 3 > T004 Take the amount off the card < T003",
+    "Phase 4 Polish < Phase 3",
+    "Phase 4 > T005 Describe cards in the manual",
+  ]);
+  expect(itemsOf(SPEC_KIT).slice(4, 6)).toMatchObject([
+    { lines: [23, 28], criteria: ["A card pays for an order"], after: [2, 5, 6] },
+    { lines: [27, 27], labels: ["parallel", "US1"], after: [2] },
+  ]);
+});
+
+test.each([
+  ["as it is", KIRO],
+  ["with Windows line ends", KIRO.replaceAll("\n", "\r\n")],
+  ["with tabs", KIRO.replaceAll("  ", "\t")],
+  ["with stars, and the optional one escaped", KIRO.replace("]*", "]\\*").replace(/^( *)-/gm, "$1*")],
+])("Kiro's list is read %s", (_, text) => {
+  expect(itemsOf(text)).toMatchObject([
+    { id: "1", mark: "done", lines: [3, 5], description: expect.stringContaining("_Requirements: 1.1_") },
+    { id: "2", mark: "doing", lines: [7, 12], after: [2] },
+    { id: "2.1", parent: 1, lines: [8, 11], criteria: ["It fits 40 columns", "It shows the tax"], description: "" },
+    { id: "2.2", parent: 1, title: "Test the layout", labels: ["optional"] },
+  ]);
+});
+
+test("a plan without boxes has its phases, steps and task headings", () => {
+  expect(outline(STEPS)).toEqual([
+    "Phase 1 Storage (done)",
+    "Phase 1 > 1 Add a column (done)",
+    "Phase 1 > 2 Fill it (done)",
+    "Phase 2 Reading < Phase 1",
+    "Phase 2 > Task 3 Switch the till",
+  ]);
+  expect(itemsOf(STEPS)[4]).toMatchObject({
+    description: "Read the new column.\n\n1. Open till.js",
+    criteria: ["Totals are whole"],
+  });
+});
+
+test("plain bullets and headings are tasks only in a file that calls itself a plan", () => {
+  const bullets = "## Till\n\n- Round totals\n\n## Done\n\n- Use cents\n\n## Notes\n\n- Ask the bank\n";
+  expect(outline(bullets, "TODO.md")).toEqual(["Till", "Till > Round totals", "Use cents (done)"]);
+  expect(outline(bullets, "README.md")).toEqual([]);
+  expect(outline("# Roadmap\n\n## Gift cards\n\nSoon.\n\n## Stage a sale\n")).toEqual(["Gift cards", "Stage a sale"]);
+});
+
+test("criteria of the whole plan make its title a task", () => {
+  expect(itemsOf("# Cards\n\n## Tasks\n\n- [ ] Store\n\n## Definition of done\n\n- [ ] It pays\n")).toMatchObject([
+    { title: "Cards", criteria: ["It pays"], after: [1] },
+    { title: "Store", parent: 0 },
+  ]);
+});
+
+test.each([
+  ["T001-T002 before T003", [0, 1]],
+  ["T001 blocks T003", [0]],
+  ["T001 → T002 → T003", [1]],
+  ["T003 depends on T001 and T002", [0, 1]],
+  ["T003 does not depend on T001", []],
+  ["| Task | Depends on |\n|---|---|\n| T003 | T002 |", [1]],
+])("under Dependencies, %j is read", (statement, stated) => {
+  const plan = `- [ ] T001 One\n- [ ] T002 Two\n- [ ] T003 Three\n\n## Dependencies\n\n${statement}\n`;
+  expect(itemsOf(plan)[2].stated).toEqual(stated);
+});
+
+test("everyday words state no dependency, and a missing one is reported", () => {
+  const plan = "1. [ ] One\n2. [ ] Retry after 1 second\n3. [ ] It depends on 2 servers\n4. [ ] Four (after 9)\n";
+  const { items, problems } = readPlan(plan, null);
+  expect(items.flatMap(({ stated }) => stated)).toEqual([]);
+  expect(problems.listed).toMatchObject([{ code: "dangling_link", record: "4" }]);
+});
+
+/** For each item of `after`, its position in `before`. */
+function pairs(before, after) {
+  const [old, items] = [before, after].map((text) => itemsOf(text));
+  const matched = matchPlan(
+    old.map((item, position) => passageOf(item, position, [...old.keys()], null)),
+    items,
+  );
+  return items.map((_, position) => matched.get(position)?.serial ?? null);
+}
+
+const list = (...titles) => titles.map((title, at) => `- [ ] T00${at + 1} ${title}\n`).join("");
+
+test.each([
+  ["inserted", list("Add a table", "Show totals"), list("Buy paper", "Add a table", "Show totals"), [null, 0, 1]],
+  ["reordered and reworded", list("Add a table", "Show totals"), list("Show the total", "Add a table"), [1, 0]],
+  ["rewritten in place", list("One", "Two", "Three"), list("One", "Quite another", "Three"), [0, 1, 2]],
+  ["all replaced", list("One", "Two"), list("Buy paper", "Sell ink"), [null, null]],
+  ["done, and replaced", "- [x] Add the user model\n", "- [ ] Add the order model\n", [null]],
+  ["under a renamed heading", `## Till\n${list("One", "Two")}`, `## Checkout\n${list("One", "Two")}`, [0, 1, 2]],
+  [
+    "alike under several headings",
+    "## Till\n- [ ] Test\n## Cards\n- [ ] Test\n",
+    "## Paper\n- [ ] Test\n## Cards\n- [ ] Test\n## Till\n- [ ] Test\n",
+    [null, null, 2, 3, 0, 1],
+  ],
+])("items are told apart when they are %s", (_, before, after, expected) => {
+  expect(pairs(before, after)).toEqual(expected);
+});
