@@ -75,6 +75,18 @@ test("plain bullets and headings are tasks only in a file that calls itself a pl
   expect(outline("# Roadmap\n\n## Gift cards\n\nSoon.\n\n## Stage a sale\n")).toEqual(["Gift cards", "Stage a sale"]);
 });
 
+test("a checklist that sums up the phases only ticks them, and numbered headings are their steps", () => {
+  const phases = "## Phase 1: Till\n### 1.1 Round\n## Phase 2: Cards\n### Dependencies\nDepends on Phase 1\n";
+  expect(outline(phases)).toEqual(["Phase 1 Till", "Phase 1 > 1.1 Round", "Phase 2 Cards < Phase 1"]);
+  const summed = `## At a glance\n- [x] Phase 1: Till, in cents\n- [ ] Phase 2: Cards\n${phases}`;
+  expect(outline(summed)).toEqual(["Phase 1 Till (done)", "Phase 2 Cards < Phase 1"]);
+});
+
+test("work is not taken for the kind of section that it names", () => {
+  const plan = "## Install dependencies\n- [ ] Write acceptance criteria\n  - For the till\n";
+  expect(outline(plan)).toEqual(["Install dependencies", "Install dependencies > Write acceptance criteria"]);
+});
+
 test("criteria of the whole plan make its title a task", () => {
   expect(itemsOf("# Cards\n\n## Tasks\n\n- [ ] Store\n\n## Definition of done\n\n- [ ] It pays\n")).toMatchObject([
     { title: "Cards", criteria: ["It pays"], after: [1] },
@@ -87,6 +99,8 @@ test.each([
   ["T001 blocks T003", [0]],
   ["T001 → T002 → T003", [1]],
   ["T003 depends on T001 and T002", [0, 1]],
+  ["T003: depends on T001 (not T002), can run in parallel with T002", [0]],
+  ["T001-T003 → T002-T003", [0]],
   ["T003 does not depend on T001", []],
   ["| Task | Depends on |\n|---|---|\n| T003 | T002 |", [1]],
 ])("under Dependencies, %j is read", (statement, stated) => {

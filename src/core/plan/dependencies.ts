@@ -32,6 +32,9 @@ const VERB = /\b(?:(depends? (?:up)?on|after|requires?|blocked by|needs?)|blocks
 
 const DENIAL = /\b(?:no|not|none|nothing|may|might|optional(?:ly)?|independent(?:ly)?|parallel with)\b|n['’]t\b/i;
 
+/** In "Phase 3 (not Phase 4)", only what is in brackets is denied. */
+const withoutAsides = (text: string) => text.replace(/\([^()]*\)/g, (aside) => (DENIAL.test(aside) ? "" : aside));
+
 /** Takes "(depends on T012, T013)" out of a text, so that new numbers do not change what is left. */
 export function takeNeeds(text: string): { rest: string; needs: string[] } {
   const needs: string[] = [];
@@ -139,11 +142,14 @@ export function statedDependencies(
     stated.get(own)?.push(...names.in(text, own, (name) => onMissing(own, quoted(name))));
 
   for (const [own, { needs }] of parts.entries())
-    for (const text of needs) if (!DENIAL.test(text) && text.search(VERB) < 0) need(own, text);
+    for (const text of needs.map((one) => withoutAsides(one).replace(/^(?:depends on|requires|after) /i, "")))
+      if (!DENIAL.test(text) && text.search(VERB) < 0) need(own, text);
 
   for (const statement of statements) {
     const [, topic = "", said = statement] = /^([^:]{1,200}): (.*)$/.exec(statement) ?? [];
-    for (const clause of said.split(/ [-–—] |[;.] |,? but /).filter((one) => !DENIAL.test(one))) {
+    for (const clause of withoutAsides(said)
+      .split(/ [-–—] |[;.] |,? but |, (?=can|may)/)
+      .filter((one) => !DENIAL.test(one))) {
       const verbs = [...clause.matchAll(VERB)];
       const before = names.in(clause.slice(0, verbs[0]?.index));
       const subjects = before.length > 0 ? before : names.in(topic);
@@ -154,7 +160,9 @@ export function statedDependencies(
           else for (const other of names.in(object)) stated.get(other)?.push(own);
       }
       const chain = verbs.length > 0 ? [] : clause.split(/→|-+>/).map((link) => names.in(link));
-      for (const [at, link] of chain.entries()) for (const own of link) stated.get(own)?.push(...(chain[at - 1] ?? []));
+      // Where two ranges overlap, what is in both has no known order.
+      for (const [at, link] of chain.entries())
+        for (const own of link) stated.get(own)?.push(...(chain[at - 1] ?? []).filter((one) => !link.includes(one)));
     }
   }
   return stated;

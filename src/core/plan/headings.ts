@@ -17,7 +17,7 @@ const ROLES: [Role, RegExp][] = [
   ],
   [
     "dependencies",
-    oneOf(`(?:\\w+ ){0,2}dependenc(?:y|ies)(?: (?:and )?(?:execution order|sequencing|graph|order|ordering|summary|map|chain))?,
+    oneOf(`(?:\\w+ ){0,2}dependenc(?:y|ies)(?: (?:and )?(?:execution order|sequencing|graph|order|ordering|summary|map|chain))?, dependencies on .*,
       (?:\\w+ )?(?:execution|implementation) order(?: and dependencies)?, critical path`),
   ],
   [
@@ -28,7 +28,7 @@ const ROLES: [Role, RegExp][] = [
   [
     "list",
     oneOf(`(?:(?:suggested|proposed|detailed|remaining|open|pending|current|immediate|next|main|key) )?(?:(?:implementation|development|execution|action|work) )?(?:tasks?|subtasks|steps|phases|stages|milestones|plan|roadmap|checklist|items)(?: list| breakdown| for \\w+)?,
-      to ?dos?(?: list)?, backlog, in progress, doing, next, up next, now, later, planned, step by step(?: \\w+){0,2}`),
+      phased plan, (?:phase|task) details, to ?dos?(?: list)?, backlog, in progress, doing, next, up next, now, later, planned, step by step(?: \\w+){0,2}`),
   ],
   [
     "prose",
@@ -46,6 +46,11 @@ const ROLES: [Role, RegExp][] = [
   ],
 ];
 
+/** "Install dependencies" and "Write release notes" are work, whatever they end in. */
+const ACTION =
+  oneOf(`add, build, create, define, document, draft, fix, implement, improve, install, make, remove, review, set,
+  setup, update, upgrade, verify, write, agree, check, meet, pin, collect`);
+
 export function roleOf(text: string): Role | undefined {
   if (text.length > 120) return undefined;
   const words = text
@@ -53,6 +58,7 @@ export function roleOf(text: string): Role | undefined {
     .replace(/\([^)]*\)/g, "")
     .replaceAll("&", " and ")
     .match(/\p{L}[\p{L}\d]*/gu);
+  if (words && words.length > 1 && ACTION.test(words[0])) return undefined;
   return ROLES.find(([, pattern]) => pattern.test(words?.join(" ") ?? ""))?.[0];
 }
 

@@ -2,6 +2,7 @@
 
 import { type Block, blocksOf } from "../../util/markdown/blocks.ts";
 import { splitFrontMatter } from "../../util/markdown/markdown.ts";
+import { grouped } from "../../util/text/text.ts";
 import { namesPlan, type Role, roleOf } from "./headings.ts";
 import { type Node, nodeOf, PassageReader } from "./passage-reader.ts";
 import { type Mark, readTitle } from "./title.ts";
@@ -48,7 +49,7 @@ export function outlineOf(text: string, name: string): { parts: Part[]; dependen
     const nodes = tasksOf(top, { lines, reading, isPlan, dependencyLines });
     const isFound = ({ hasBox, id }: Node) =>
       reading === "boxes" ? hasBox : reading !== "steps" || !isPlan || id !== null;
-    if (anyOf(nodes, isFound)) return { parts: flattened(nodes), dependencyLines };
+    if (anyOf(nodes, isFound)) return { parts: flattened(withoutSummary(nodes)), dependencyLines };
   }
   return { parts: [], dependencyLines: [] };
 }
@@ -123,7 +124,8 @@ function tasksOf(top: Section, { lines, reading, isPlan, dependencyLines }: Docu
     if (above === "finished") node.mark ??= "done";
     if (!role) for (const inner of sections) visit(inner, node, undefined);
 
-    const isNumberedStep = heading.id !== null && above === "list" && reading !== "boxes";
+    const isNumberedStep =
+      heading.id !== null && reading !== "boxes" && (above === "list" || (isNamedWork(owner) && !isOneTask(owner)));
     const isTask =
       !role &&
       (node.children.length + node.criteria.length > 0 ||
@@ -146,6 +148,25 @@ function tasksOf(top: Section, { lines, reading, isPlan, dependencyLines }: Docu
   // The title is a task only if the whole plan has criteria, which need one.
   const needsRoot = root.criteria.length > 0 && root.children.length > 0;
   return needsRoot ? [{ ...root, title: root.title || "The whole plan" }] : root.children;
+}
+
+/** A checklist of the phases that headings go on to describe only ticks those. */
+function withoutSummary(nodes: Node[]): Node[] {
+  const all = (some: Node[]): Node[] => some.flatMap((node) => [node, ...all(node.children)]);
+  const headings = grouped(
+    all(nodes).filter((node) => node.isHeading && isNamedWork(node)),
+    ({ id }) => id,
+  );
+  const kept = (some: Node[]): Node[] =>
+    some.filter((node) => {
+      const { id, title, mark, hasBox, isHeading, children } = node;
+      node.children = kept(children);
+      const isLine = hasBox && !isHeading && children.length === 0;
+      const detail = isLine && headings(id).find((heading) => title.startsWith(heading.title));
+      if (detail && mark === "done") detail.mark ??= mark;
+      return !detail && (hasBox || id !== null || children.length === 0 || node.children.length > 0);
+    });
+  return kept(nodes);
 }
 
 /** Lists each task before its subtasks. A task without a mark of its own takes its parent's, or else its subtasks'. */

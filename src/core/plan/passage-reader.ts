@@ -113,7 +113,7 @@ export class PassageReader {
     const role = item.blocks.length > 0 && value === "" ? roleOf(label) : undefined;
     const hasTasks = item.blocks.some((block) => this.hasBoxes(block));
     const inner = this.#line(item.first).length - withoutBullet(this.#line(item.first)).length;
-    if (role === "criteria") this.readCriteria(item.blocks, owner);
+    if (role === "criteria" && !(BOX.test(lead) && label.split(" ").length > 3)) this.readCriteria(item.blocks, owner);
     else if (role === "list" && hasTasks && !BOX.test(lead)) this.read(item.blocks, owner, () => false, inner);
     else if (BOX.test(lead) || hasTasks || (isTask && !this.#isField(label, value))) this.#readTask(item, owner, inner);
     else if (item.blocks.length > 0 || !this.#takeField(lead, owner))
