@@ -75,9 +75,10 @@ export async function runOperation(
  * its caller did not, and so cannot have mistaken.
  */
 function withOwnNotices(reply: Reply<object>, input: object): Reply<object> {
-  const namesId = Object.values(input)
-    .flat()
-    .some((value) => typeof value === "string" && tryRef(value));
-  const notices = reply.notices.filter(({ code }) => namesId || code !== "FORMER_ID");
+  const namesId = () =>
+    Object.values(input)
+      .flat()
+      .some((value) => typeof value === "string" && tryRef(value));
+  const notices = reply.notices.filter(({ code }) => code !== "FORMER_ID" || namesId());
   return { ...reply, notices: [...new Map(notices.map((notice) => [notice.message, notice])).values()] };
 }

@@ -1,7 +1,7 @@
 import { sql } from "kysely";
-import { VouchError } from "../core/errors/errors.ts";
 import type { ExportRecord } from "../core/export/export-format.ts";
 import type { Db, Dialect } from "./engine.ts";
+import { readFormat } from "./format.ts";
 
 export type Migration = readonly (string | Partial<Record<Dialect, string>>)[];
 
@@ -264,14 +264,6 @@ export const MIGRATIONS: readonly Migration[] = [
   ],
 ];
 
-/** The ledger format that this program reads and writes. */
-export const FORMAT = MIGRATIONS.length;
-
-export async function readFormat(db: Db): Promise<number> {
-  const row = await db.selectFrom("ledger_format").select("version").executeTakeFirst();
-  return row?.version ?? 0;
-}
-
 /**
  * Brings the ledger up to date, after calling `backUp` if it holds anything. The caller holds the write lock, so of two
  * racing processes one finds nothing to do.
@@ -322,9 +314,4 @@ const RECORD_UPGRADES: Readonly<Record<number, RecordUpgrade>> = {
 export function upgradeFrom(format: number, upgrades = RECORD_UPGRADES): RecordUpgrade {
   const later = Object.entries(upgrades).filter(([to]) => Number(to) > format);
   return (record) => later.reduce((records, [, upgrade]) => records.flatMap(upgrade), [record]);
-}
-
-export function tooNew(what: string, format: number, known = FORMAT): VouchError {
-  const message = `This ${what} has format ${format}, and this Vouch knows formats up to ${known}.`;
-  return new VouchError("ledger_too_new", message, "Upgrade Vouch: npm install -g vouch-ledger@latest");
 }

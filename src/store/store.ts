@@ -2,7 +2,8 @@
 
 import { type Insertable, sql } from "kysely";
 import type { DatabaseFile, Db, Engine, TransactionMode } from "./engine.ts";
-import { MIGRATIONS, migrate, readFormat, tooNew } from "./migrations.ts";
+import { FORMAT, readFormat, tooNew } from "./format.ts";
+import type { Migration } from "./migrations.ts";
 import type { Row, Tables } from "./schema.ts";
 import { openSqlite } from "./sqlite.ts";
 
@@ -23,8 +24,9 @@ const OUTDATED = Symbol("outdated");
 
 export async function openStore(
   location: StoreLocation,
-  { isBusy = false, migrations = MIGRATIONS } = {},
+  { isBusy = false, migrations }: { isBusy?: boolean | undefined; migrations?: readonly Migration[] } = {},
 ): Promise<Store> {
+  const format = migrations?.length ?? FORMAT;
   const engine: Engine = await ("file" in location
     ? openSqlite(location.file, requireFormat)
     : (await import("./postgres/postgres.ts")).openPostgres(location.postgres, requireFormat, isBusy));
@@ -35,8 +37,8 @@ export async function openStore(
       if (engine.isMissingTable(error)) return 0;
       throw error;
     });
-    if (version < migrations.length) throw OUTDATED;
-    if (version > migrations.length) throw tooNew("ledger", version, migrations.length);
+    if (version < format) throw OUTDATED;
+    if (version > format) throw tooNew("ledger", version, format);
   }
 
   return {
@@ -45,7 +47,10 @@ export async function openStore(
       try {
         return await run().catch(async (error: unknown) => {
           if (error !== OUTDATED) throw error;
-          await engine.transaction("migrate", (db) => migrate(db, migrations, (format) => engine.file?.backUp(format)));
+          const { MIGRATIONS, migrate } = await import("./migrations.ts");
+          await engine.transaction("migrate", (db) =>
+            migrate(db, migrations ?? MIGRATIONS, (old) => engine.file?.backUp(old)),
+          );
           return run();
         });
       } catch (error) {

@@ -1,7 +1,9 @@
 // The files in fixtures/format-1 hold one ledger with a row in every table. They are never made again.
+
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
+import { FORMAT } from "../../src/store/format.ts";
 import { MIGRATIONS, upgradeFrom } from "../../src/store/migrations.ts";
 import { fingerprint } from "../../src/util/hash/hash.ts";
 import { exportOf, recordsIn } from "../ledger/transfer/ledgers.ts";
@@ -14,6 +16,7 @@ const RELEASED_MIGRATIONS = ["ea0c0b8fc78bf8a983c30f198e817beebcd3502a26b670fa56
 
 test("a released migration is as it was", () => {
   expect(MIGRATIONS.slice(0, RELEASED_MIGRATIONS.length).map(fingerprint)).toEqual(RELEASED_MIGRATIONS);
+  expect(MIGRATIONS).toHaveLength(FORMAT);
 });
 
 onBothDatabases("a ledger of the first format", (makeTeam) => {

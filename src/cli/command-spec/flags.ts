@@ -16,7 +16,7 @@ export interface Flag {
 }
 
 function flag(usage: string, help: string, target: Pick<Flag, "field" | "preset" | "read"> = {}): Flag {
-  const words = usage.split(/,? /);
+  const words = usage.replaceAll(", ", " ").split(" ");
   return {
     usage,
     help,

@@ -90,6 +90,8 @@ function notAPath(text: string): VouchError {
 
 /** The references that prose names: ids in their usual spelling, and whatever looks like a file's path. */
 export function refsNamedIn(text: string): string[] {
+  // Most titles have neither, and the patterns take longer to compile than this takes to say so.
+  if (![":", ".", "T-"].some((mark) => text.includes(mark))) return [];
   const ids = text.match(/\b(?:T-|(?:task|note|msg|chronicle|asset):)\d{1,9}(?![\w/-]|\.\w)/g) ?? [];
   const words = text.match(/[^\s"'`<>()[\]{},;*|“”‘’]+/g) ?? [];
   const paths = words

@@ -8,12 +8,14 @@ import type { SecretMask } from "./secrets.ts";
 /** Says by the name of its field, and by whether that is at the top, whether a string is text. Ids, hashes and paths must stay as they are. */
 export type TextFields = (field: string, isAtTop: boolean) => boolean;
 
+const NAMING = "id task after parent cursor cwd path file from key".split(" ");
+const WRITTEN = "text content log message reason command run env diff lines failures retried".split(" ");
+
 /** Below the top, an input may hold a user's own JSON, whose fields can have any name. */
 export const OF_INPUT: TextFields = (field, isAtTop) =>
-  !isAtTop || !/^(id|task|after|parent|cursor|cwd|path|file|from|key)$|(_id|_version|sha256)$/.test(field);
+  !isAtTop || !(NAMING.includes(field) || ["_id", "_version", "sha256"].some((end) => field.endsWith(end)));
 
-export const OF_RESULTS: TextFields = (field) =>
-  /^(text|content|log|message|reason|command|run|env|diff|lines|failures|retried)$/.test(field);
+export const OF_RESULTS: TextFields = (field) => WRITTEN.includes(field);
 
 /** A copy with each text changed. Whatever holds no change is shared with the original. */
 export function withTexts<T>(value: T, isText: TextFields, change: (text: string) => string): T {

@@ -186,6 +186,6 @@ export function isNamedIn(settings: Settings, name: string): boolean {
 
 export function groupsOf(settings: Settings, name: string): string[] {
   return Object.keys(settings)
-    .flatMap((key) => /^groups\.(.+)/s.exec(key)?.[1] ?? [])
+    .flatMap((key) => (key.startsWith("groups.") ? key.slice("groups.".length) : []))
     .filter((group) => settings[`groups.${group}`]?.includes(name));
 }

@@ -61,7 +61,7 @@ async function planOf(context: Context, { proof, task, contract }: Subject, held
     contract: contract && viewContract(contract),
     since: Math.max(contract?.bound_at ?? 0, task?.claims[0]?.started_at ?? 0),
     baseline: proof.baseline,
-    wants_source: task !== null && asksForSource(task.title),
+    wants_source: task?.started_at != null && asksForSource(task.title),
     renew_every_ms: renewalInterval(context),
   };
 }

@@ -2,7 +2,6 @@ import * as z from "zod/mini";
 import type { Operation } from "../../core/operation/operation.ts";
 import { type Trail, trailField } from "../../core/task/trail.ts";
 import { type Context, defineOperation } from "../context/context.ts";
-import { fileReport } from "./reports.ts";
 
 type WithTrail<Fields> = z.ZodMiniObject<Fields & { trail: ReturnType<typeof trailField> }, z.core.$strict>;
 
@@ -29,9 +28,9 @@ export function defineWrite<Fields extends z.core.$ZodLooseShape, Result extends
     async handler(context, input, measured: Measured | undefined) {
       const result = await handler(context, input, measured);
       const { trail } = input as { trail?: Trail };
-      return trail && !("report_id" in result)
-        ? { ...result, report_id: await fileReport(context, trail, subjectsOf(result)) }
-        : result;
+      if (!trail || "report_id" in result) return result;
+      const { fileReport } = await import("./reports.ts");
+      return { ...result, report_id: await fileReport(context, trail, subjectsOf(result)) };
     },
   });
 }

@@ -3,7 +3,7 @@ import { ExportWriter } from "../../core/export/export-format.ts";
 import type { ChunkSink } from "../../core/operation/operation.ts";
 import { pagesOf } from "../../store/bulk.ts";
 import { TABLES, type Table } from "../../store/catalogue.ts";
-import { FORMAT } from "../../store/migrations.ts";
+import { FORMAT } from "../../store/format.ts";
 import { raiseLabel } from "../access/label.ts";
 import { isOwner, requireOwner } from "../access/permissions.ts";
 import { type Context, defineOperation } from "../context/context.ts";

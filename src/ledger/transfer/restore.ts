@@ -13,8 +13,9 @@ import {
 import type { ChunkSink } from "../../core/operation/operation.ts";
 import { beginLoading, pagesOf } from "../../store/bulk.ts";
 import { Loader } from "../../store/export-loader.ts";
+import { FORMAT, tooNew } from "../../store/format.ts";
 import { firstContradiction } from "../../store/integrity.ts";
-import { FORMAT, tooNew, upgradeFrom } from "../../store/migrations.ts";
+import { upgradeFrom } from "../../store/migrations.ts";
 import { requireOwner } from "../access/permissions.ts";
 import { type Context, defineOperation } from "../context/context.ts";
 import { loadSettings, saveSetting } from "../context/settings.ts";

@@ -17,8 +17,6 @@ import { assigneeOf } from "../notifications/mentions.ts";
 import { scheduleAfterAssignment } from "../notifications/schedule.ts";
 import { defineWrite } from "../reports/define-write.ts";
 import { verdictBeforeProof } from "../requirements/index.ts";
-import { requireConsistentReaders } from "../task-updates/linked-readers.ts";
-import { tellAssignee } from "../task-updates/tell-assignee.ts";
 import { viewWholeTask } from "../task-views/task-view.ts";
 import { addLabels, title } from "../tasks/common-fields.ts";
 import { saveContracts } from "../tasks/contract-items.ts";
@@ -110,12 +108,13 @@ export const createTask = defineWrite({
     await indexTexts(context, entry, [input.title, input.description ?? "", ...criteria, ...names]);
 
     const task = after.length > 0 ? await loadTask(context, id) : toTask(context, row, []);
-    if (parent || after.length > 0 || assignee) await requireConsistentReaders(context, task);
+    if (parent || after.length > 0 || assignee)
+      await (await import("../task-updates/linked-readers.ts")).requireConsistentReaders(context, task);
     const event = await recordEvent(context, id, { type: "created" });
     if (!isAdmitted) await askToAdmit(context, task, event);
     else if (assignee) {
       await scheduleAfterAssignment(context, task);
-      await tellAssignee(context, task, assignee, event);
+      await (await import("../task-updates/tell-assignee.ts")).tellAssignee(context, task, assignee, event);
     }
     return viewWholeTask(context, task, { isNew: true, isBare: names.length + after.length === 0 });
   },
