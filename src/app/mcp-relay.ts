@@ -7,6 +7,7 @@ import { ledgerMark, type McpCaller, takeMcpCaller } from "../checkout/sessions/
 import { ledgerStamp } from "../checkout/sessions/record-files.ts";
 import { SessionRecords } from "../checkout/sessions/session-records.ts";
 import { type HarnessIdentity, lastHookIdentity } from "../checkout/sessions/worktree-records.ts";
+import { readConnection } from "../checkout/workspace/connection.ts";
 import type { Workspace } from "../checkout/workspace/workspace.ts";
 import { toVouchError, VouchError } from "../core/errors/errors.ts";
 import type { Notice } from "../core/errors/notices.ts";
@@ -102,7 +103,8 @@ export async function openRelay({ agent, session, ...options }: VouchOptions): P
   async function checkLedger(metadata: McpMetadata, { project, recorded }: Arrival): Promise<Notice[]> {
     if (env.VOUCH_URL || !project) return [];
     if (recorded?.ledger !== undefined) {
-      if (recorded.ledger === ledgerMark(env)) return [];
+      const isSaved = () => recorded.ledger === ledgerMark({ VOUCH_URL: readConnection(project)?.url });
+      if (recorded.ledger === ledgerMark(env) || isSaved()) return [];
       const hint = `Run vouch setup ${recorded.harness}, and start ${recorded.harness} again.`;
       throw new VouchError("invalid_config", "VOUCH_URL is set for the agent, and is not passed to this server.", hint);
     }

@@ -3,11 +3,13 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import which from "which";
 import { openRelay } from "../../src/app/mcp-relay.ts";
 import { findCheckout } from "../../src/checkout/repository/repository.ts";
+import { ledgerMark, saveMcpCaller } from "../../src/checkout/sessions/mcp-callers.ts";
 import { listedHooks } from "../../src/checkout/setup/hook-settings.ts";
 import { SettingsFile } from "../../src/checkout/setup/settings-file.ts";
 import { HARNESSES } from "../../src/harnesses/index.ts";
 import { agent } from "../support/agents.ts";
 import { PROJECT, sandbox } from "../support/sandbox.ts";
+import { serveFrom } from "../support/server.ts";
 
 const changes = (box) =>
   box.sh("git status --porcelain --untracked-files=all; find . -type d -empty ! -path './.git/*'");
@@ -125,6 +127,19 @@ describe("a server for Codex that is not passed VOUCH_URL", { tags: "slow" }, ()
       /"MINE".*"VOUCH_URL".*"VOUCH_TOKEN".*"VOUCH_ACTOR".*"VOUCH_SESSION"/s,
     );
     expect([await problems(box), (await call()).notices]).toEqual([[], []]);
+  });
+
+  test("takes a call whose hook saw the address that the clone has saved, and none that saw another", async () => {
+    const home = sandbox();
+    home.sh("vouch init");
+    const [{ url }, { token }] = [await serveFrom(home), home.built.json("token", "create", "builder")];
+    const { box, call } = await earlier();
+    box.sh(`vouch connect ${url} --token ${token} --switch`);
+    const seen = { harness: "codex", session: "one", subagent: null, worktree: box.cwd };
+    saveMcpCaller(findCheckout(box.cwd), "same", { ...seen, ledger: ledgerMark({ VOUCH_URL: url }) });
+    saveMcpCaller(findCheckout(box.cwd), "other", { ...seen, ledger: ledgerMark({ VOUCH_URL: `${url}/other` }) });
+    expect((await call({ call: "same" })).total).toBe(0);
+    await expect(call({ call: "other" })).rejects.toMatchObject({ code: "invalid_config" });
   });
 
   test("refuses a call in a clone that has used it, and takes one whose hook saw none", async () => {

@@ -5,7 +5,6 @@ import { HARNESSES, harnessNamed } from "../../harnesses/index.ts";
 import type { Environment } from "../../system/environment/environment.ts";
 import type { Checkout } from "../repository/repository.ts";
 import { machineName } from "./machine.ts";
-import { SessionRecords } from "./session-records.ts";
 import { type HarnessIdentity, lastHookIdentity } from "./worktree-records.ts";
 
 export interface IdentityOptions {
@@ -67,8 +66,7 @@ export function detectHarness(
   const variables = harnessNamed(harness)?.variables;
   const variable = variables?.session?.find((name) => env[name]);
   const session = (variable && env[variable]) || hooked?.session || null;
-  const isUnheardOf = () => checkout && SessionRecords.of(checkout, { name: harness, harness, session }).activeAt === 0;
-  if (variables?.hidesSubagents && hooked && isUnheardOf() && hooked.subagent !== null) return hooked;
+  if (variables?.hidesSubagents && hooked?.subagent && session !== hooked.session) return hooked;
   const thread = variables?.thread && env[variables.thread];
   if (thread) return { harness, session, subagent: thread === session ? null : thread };
   return { harness, session, subagent: hooked?.session === session ? hooked.subagent : null };
