@@ -183,6 +183,22 @@ test("new tasks keep the readers of their plan, and an erased one stays erased",
   expect(JSON.stringify(await dump(shop))).not.toMatch(/Store cards|it is safe/);
 });
 
+test("an empty file is no plan, and a NUL does not make one a sheet", async () => {
+  const shop = await team();
+  expect((await refused(load(shop, ""), "invalid_input")).message).toMatch(/^PLAN.md is no plan/);
+  expect(await load(shop, `${CARDS}\0`)).toMatchObject({ format: "plan", imported: 2 });
+});
+
+test("a plan that was brought to a team's ledger is still known there", { tags: "slow" }, async () => {
+  const [shop, clone] = [await team(), await team()];
+  await shop.dev.add("The team's own");
+  const server = await serve(shop);
+  await load(clone, CARDS);
+  await clone.dev.call("connect", { url: server.url, token: await server.token("ann", { person: true }), bring: true });
+  const reply = await load(clone, CARDS.replace("Redeem", "Redeem all"));
+  expect(reply).toMatchObject({ imported: 0, updated: [{ id: "T-3", fields: ["title"] }] });
+});
+
 test("through a server, a dry run changes nothing, and a passage is compared", async () => {
   const shop = await team();
   const server = await serve(shop);

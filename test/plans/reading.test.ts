@@ -43,6 +43,7 @@ test("Spec Kit's phases, tags and dependencies are read, and its examples are no
 test.each([
   ["as it is", KIRO],
   ["with Windows line ends", KIRO.replaceAll("\n", "\r\n")],
+  ["with no-break spaces", KIRO.replace("- [ ]* ", "-\u00a0[\u00a0]*\u00a0")],
   ["with tabs", KIRO.replaceAll("  ", "\t")],
   ["with stars, and the optional one escaped", KIRO.replace("]*", "]\\*").replace(/^( *)-/gm, "$1*")],
 ])("Kiro's list is read %s", (_, text) => {

@@ -77,7 +77,9 @@ export const recordOf = ({ id, lines }: Pick<PlanItem, "id" | "lines">): string 
 /** `name` is the file's, which may say that it is a plan. */
 export function readPlan(text: string, name: string | null): Plan {
   const storable = text.toWellFormed().replaceAll("\0", "\ufffd").replace(/\r\n?/g, "\n");
-  const { parts, dependencyLines } = outlineOf(storable, name ?? "");
+  // Text that is pasted from a page has no-break spaces, which Markdown does not take for spaces after a bullet.
+  const spaced = storable.replace(/^[^\p{L}\n]+/gmu, (start) => start.replaceAll("\u00a0", " "));
+  const { parts, dependencyLines } = outlineOf(spaced, name ?? "");
   const problems = new Problems();
   const items = parts.map((part) => itemOf(part, problems));
   // The caller refuses so many, and their links would take long.

@@ -203,7 +203,7 @@ export const DATA = [
     },
   ],
   [
-    "A plan",
+    "A [plan](plans.md)",
     "1 MiB",
     "planBytes",
     async (limit) => {

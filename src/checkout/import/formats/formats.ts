@@ -26,6 +26,8 @@ const USUAL_PATHS = [
  */
 const EXPORT_START = /^\s*\{\s*("format"\s*:\s*"vouch-export"|"table":"\w+","row":)/;
 
+const NOT_TEXT = /^[^\n]{0,100}\0/;
+
 const statsOf = (path: string) => unlessDiskFails(() => statSync(path));
 
 /** Opens the file or folder at a path, or standard input for "-". The format is detected by content, and a plan also by its name. */
@@ -62,7 +64,7 @@ function isBacklogTask(start: string): boolean {
 /** A sheet's cells may hold Markdown, and its first column may be "#". So only the name or the first line can tell. */
 function isPlan(path: string, { head }: TextFile): boolean {
   const start = head.trimStart();
-  if (start === "" || start.includes("\0") || isBacklogTask(start) || /^(\{|\[\s*[[{])/.test(start)) return false;
+  if (NOT_TEXT.test(head) || isBacklogTask(start) || /^(\{|\[\s*[[{])/.test(start)) return false;
   if (/\.(md|markdown|mdx)$/i.test(path)) return true;
   if (/\.([ct]sv|jsonl?)$/i.test(path) || /^(```|#|\/\/).*\n\s*(\{|\[\s*[[{])/.test(start)) return false;
   if (/^(#{1,6} +[^\s,;|]|<!--|---[ \t]*\n|([-*+]|\d+[.)]) )/.test(start)) return true;
@@ -96,7 +98,7 @@ function readerOf({ name, head }: TextFile): (file: TextFile) => Backlog {
       "is a SQLite database",
       "A backup of Vouch's goes in the place of .git/vouch/ledger.db, while nothing uses that. Of Beads, import what `bd export` writes.",
     );
-  if (/^[^\n]{0,100}\0/.test(head))
+  if (NOT_TEXT.test(head))
     throw refuse(
       "is not text",
       "Save a workbook as CSV first. For UTF-16 without a byte-order mark, add --encoding utf-16le.",
