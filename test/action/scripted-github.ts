@@ -47,24 +47,15 @@ export async function scriptedGitHub(root, env, routes) {
 }
 
 function answer(request, url, response, routes) {
-  const { at, resolved, valid, complete } = gitHubApi();
+  const { at, parameters, complete } = gitHubApi();
   const matchOf = (route) =>
     new RegExp(`^${API}${(PREFIX + route).replace(/\{(\w+)\}/g, "(?<$1>[^/]+)")}$`).exec(url.pathname);
   const route = Object.keys(routes).find(matchOf);
   const operation = route && `#/paths/${pointerKey(PREFIX + route)}/${request.method.toLowerCase()}`;
   if (!operation || !at(operation)) throw new Error(`Not scripted, or not described: ${request.method} ${url}`);
 
-  const given = { ...matchOf(route).groups, ...Object.fromEntries(url.searchParams) };
+  const given = parameters(operation, { ...matchOf(route).groups, ...Object.fromEntries(url.searchParams) });
   expect(`${given.owner}/${given.repo}`).toBe(REPOSITORY);
-  const described = at(operation).parameters.map((parameter, index) => ({
-    pointer: `${parameter.$ref ?? `${operation}/parameters/${index}`}/schema`,
-    ...resolved(parameter),
-  }));
-  for (const [name, text] of Object.entries(given)) {
-    const parameter = described.find((one) => one.name === name);
-    if (!parameter) throw new Error(`${route} has no parameter ${name}.`);
-    given[name] = valid(parameter.pointer, parameter.schema.type === "integer" ? Number(text) : text);
-  }
 
   let reply = routes[route](given);
   const headers = { "content-type": "application/json" };

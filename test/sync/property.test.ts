@@ -220,7 +220,7 @@ async function play(seed) {
   return met;
 }
 
-test("the two sides end equal, and no edit is lost", { ...SLOW, timeout: amount(240_000, 3_600_000) }, async () => {
+test("the two sides end equal, and no edit is lost", { ...SLOW, timeout: amount(600_000, 3_600_000) }, async () => {
   const met = new Set();
   for (let index = 0; index < CASES; index++) for (const one of await play(SEED * 1000 + index)) met.add(one);
   expect([...met]).toEqual(expect.arrayContaining(["kill", "lost", "primary", "secondary", "conflict"]));

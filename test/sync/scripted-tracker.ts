@@ -179,7 +179,8 @@ export async function scriptedTracker({ isOld = false, pageSize = 100 } = {}) {
       for (const issue of hub.issues) issue.comments = issue.comments.filter(({ id }) => id !== comment_id);
     },
     [`GET ${ISSUE}`]: ({ issue }) => asIssue(issue),
-    [`PATCH ${ISSUE}`]({ issue, data: { state_reason, body, ...data } }) {
+    [`PATCH ${ISSUE}`]({ issue, login, data: { state_reason, body, assignees, ...data } }) {
+      if (assignees && WRITERS.includes(login)) data.assignees = assignees.flatMap((one) => WRITERS.filter(same(one)));
       fitting({ body, ...data });
       const reason = data.state && { reason: state_reason ?? "reopened" };
       return asIssue(
@@ -195,14 +196,7 @@ export async function scriptedTracker({ isOld = false, pageSize = 100 } = {}) {
     [`DELETE ${ISSUE}/labels/{name}`]: ({ issue: { number, labels }, name }) =>
       demand(labels.some(same(name)), 404) &&
       labelsOf(hub.edit(number, { labels: labels.filter((one) => !same(name)(one)) })),
-    [`POST ${ISSUE}/assignees`]: ({ issue: { number, assignees }, data }) =>
-      asIssue(
-        hub.edit(number, {
-          assignees: [...new Set([...assignees, ...WRITERS.filter((one) => data.assignees.some(same(one)))])],
-        }),
-      ),
-    [`DELETE ${ISSUE}/assignees`]: ({ issue: { number, assignees }, data }) =>
-      asIssue(hub.edit(number, { assignees: assignees.filter((one) => !data.assignees.some(same(one))) })),
+    [`GET ${REPO}/assignees/{assignee}`]: ({ assignee }) => void demand(WRITERS.some(same(assignee)), 404),
     [`GET ${ISSUE}/sub_issues`]: ({ issue }) =>
       shown()
         .filter(({ parent }) => parent === issue.number)
@@ -233,7 +227,7 @@ export async function scriptedTracker({ isOld = false, pageSize = 100 } = {}) {
   };
 
   function answer({ method, url, login, data }) {
-    const { at, resolved, valid, complete } = gitHubApi();
+    const { at, parameters, valid, complete } = gitHubApi();
     const matchOf = (route) =>
       new RegExp(`^${route.replace(" ", ` ${API}`).replace(/\{(\w+)\}/g, "(?<$1>[^/]+)")}$`).exec(
         `${method} ${url.pathname}`,
@@ -244,16 +238,7 @@ export async function scriptedTracker({ isOld = false, pageSize = 100 } = {}) {
     demand(!(isOld && /sub_issue|dependencies/.test(route)), 404);
 
     const inPath = Object.entries(matchOf(route).groups ?? {}).map(([name, text]) => [name, decodeURIComponent(text)]);
-    const given = Object.fromEntries([...inPath, ...url.searchParams]);
-    const described = (at(operation).parameters ?? []).map((parameter, index) => ({
-      pointer: `${parameter.$ref ?? `${operation}/parameters/${index}`}/schema`,
-      ...resolved(parameter),
-    }));
-    for (const [name, text] of Object.entries(given)) {
-      const parameter = described.find((one) => one.name === name);
-      if (!parameter) throw new Error(`${route} has no parameter ${name}.`);
-      given[name] = valid(parameter.pointer, parameter.schema.type === "integer" ? Number(text) : text);
-    }
+    const given = parameters(operation, Object.fromEntries([...inPath, ...url.searchParams]));
     if (data !== undefined || at(operation).requestBody?.required) {
       const pointer = `${operation}/requestBody/content/application~1json/schema`;
       const { properties } = at(pointer).oneOf?.[0] ?? at(pointer);
@@ -297,7 +282,7 @@ export async function scriptedTracker({ isOld = false, pageSize = 100 } = {}) {
       const reply = answer({ method, url, login, data: sent ? JSON.parse(sent) : undefined });
       if (fault === "lost") return response.destroy();
       await fault?.();
-      const isKnown = method === "GET" && headers["if-none-match"] === reply.headers.etag;
+      const isKnown = method === "GET" && reply.body && headers["if-none-match"] === reply.headers.etag;
       request.status = isKnown ? 304 : Number(reply.status);
       // Nothing promises that a 304 repeats the links. Pages of an odd size could not be followed without them.
       if (isKnown && pageSize === 100) delete reply.headers.link;

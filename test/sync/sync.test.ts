@@ -177,10 +177,13 @@ describe("sync github", SLOW, () => {
   });
 
   test("takes a closed issue as done and unverified, unless that would get round a gate", async () => {
-    const { hub, dev, one, sync } = await synced();
+    const { hub, box, dev, one, sync } = await synced();
     for (const title of ["Unwanted", "Gated"]) hub.open(title);
     hub.open("Old", { state: "closed" });
-    await sync({ issues: [4] });
+    hub.open("A pull request", { isPull: true });
+    expect(await box.vouch("sync", "github", "--issue", "#4", "--issue", "5")).toContain(
+      "#5  GitHub shows no such issue",
+    );
     await one.start("T-1");
     await one.run();
     hub.edit(1, { state: "closed", reason: "completed" });
@@ -242,6 +245,7 @@ describe("sync github", SLOW, () => {
     hub.open("Part", { parent: 1, after: [1] });
     await sync();
     hub.remove(1, status);
+    expect((await sync({ dry_run: true })).items).toEqual([]);
     expect((await sync()).missing).toEqual([{ issue: 1, task: "T-1" }]);
     await expectIdle(hub, sync);
     expect(await dev.show("T-2")).toMatchObject({ parent: "T-1", after: ["T-1"] });
@@ -266,7 +270,7 @@ describe("sync github", SLOW, () => {
   });
 
   test("keeps an assignee that GitHub drops, and sends it once", async () => {
-    const { hub, dev, sync } = await synced();
+    const { hub, box, dev, sync } = await synced();
     hub.edit(1, { assignees: ["bob"] });
     await sync();
     await dev.edit("T-1", { assignee: "agent-1" });
@@ -278,6 +282,15 @@ describe("sync github", SLOW, () => {
     await sync({ users: ["cy=Cy Young"] });
     expect(hub.issue(1).assignees).toEqual(["cy"]);
     await expectIdle(hub, sync);
+
+    const outsider = box.with({ GH_HOST: hub.host, GH_ENTERPRISE_TOKEN: "token-of-eve" });
+    await dev.edit("T-1", { assignee: "bob" });
+    const writes = hub.writes().length;
+    for (const flags of [[], [], ["--retry"]])
+      expect(await outsider.vouch("sync", "github", ...flags)).toContain("assignee bob is not synced");
+    expect(hub.writes()).toHaveLength(writes + 2);
+    await sync();
+    expect(hub.issue(1).assignees).toEqual(["bob"]);
   });
 
   test("does not let an edit of a cut text replace the whole", async () => {

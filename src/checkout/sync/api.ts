@@ -129,6 +129,11 @@ export class Api {
     return response;
   }
 
+  /** For a read just before a write, which a wait would make stale. */
+  once(url: string): Promise<Response> {
+    return this.#send("GET", url);
+  }
+
   async get(url: string, etag?: string): Promise<Response> {
     for (let failures = 0, hasWaited = false; ; ) {
       const response = await this.#send("GET", url, undefined, etag);

@@ -5,11 +5,16 @@ import { line, listOf, name, optional, positive, spaceField, taskId } from "../.
 import { SIDES, SINGLE_FIELDS } from "../../core/sync/sync.ts";
 import { defineOperation } from "../workspace/workspace.ts";
 
+const NUMBER = "must be an issue's number";
+
 const input = () =>
   z.strictObject({
     repo: optional(line(), "The repository, as [HOST/]OWNER/NAME (default: the git remote's)"),
     labels: optional(listOf(name()), "Sync the open issues and tasks that have this label"),
-    issues: optional(listOf(positive()), "Sync this issue"),
+    issues: optional(
+      listOf(z.union([positive(), z.string().check(z.regex(/^#?[1-9]\d{0,8}$/, NUMBER))], NUMBER)),
+      "Sync this issue",
+    ),
     tasks: optional(listOf(name()), "Sync this task"),
     all: optional(z.boolean(), "Sync all open issues and tasks"),
     drop: optional(listOf(name()), "Stop syncing this task. It and its issue stay as they are"),

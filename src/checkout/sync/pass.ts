@@ -39,6 +39,7 @@ export class Pass {
   readonly #pairs = new Map<number, { head: Head | null; report: SyncedTask; reason?: Arrival["reason"] }>();
   /** The tasks that have no issue yet. */
   readonly #outgoing: Map<string, Begun["outgoing"][number]>;
+  readonly #gone: number[] = [];
   readonly #unmade: SyncedTask[] = [];
   readonly #notPulled = new Set<SyncedTask>();
 
@@ -51,7 +52,7 @@ export class Pass {
     const { tracker, ledger } = this.#around;
     const { linked, issues, labels, all, unanswered_since } = this.#begun;
     const open = new Map((await tracker.openIssues()).map((head) => [head.number, head]));
-    const gone: number[] = [];
+    const gone = this.#gone;
     const named: Head[] = [];
     for (const number of unique([...linked, ...issues])) {
       const head = open.get(number) ?? (await tracker.head(number, false));
@@ -84,7 +85,8 @@ export class Pass {
   #about(head: Head, reason: Arrival["reason"] | undefined) {
     const outline = { key: recordKeyOf(head.created_at, `#${head.number}`), title_digest: wordingDigest(head.title) };
     const outgoing = keyIn(head.body, "task") ? this.#begun.outgoing.map(({ task }) => parseTaskId(task)) : [];
-    return { run: this.#run, outline, arrival: reason && { reason, outgoing } };
+    const missing = this.#run.is_dry ? this.#gone : undefined;
+    return { run: this.#run, outline, missing, arrival: reason && { reason, outgoing } };
   }
 
   async #link(head: Head, reason: Arrival["reason"]): Promise<void> {

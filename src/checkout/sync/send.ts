@@ -1,13 +1,13 @@
 // Turns one of the ledger's writes into requests, and their replies into its outcome.
 
 import type { Outcome, Write } from "../../core/sync/sync.ts";
-import { Api, isLost, type Response } from "./api.ts";
+import { Api, isLost, isMissing, type Response } from "./api.ts";
 import { labelsOf, type RawIssue, type Tracker } from "./tracker.ts";
 
 /** `lost` means that it may or may not have arrived. */
 export type Sent = Outcome | { result: "lost" } | { result: "limited"; wait: number };
 
-const DROPPED = "GitHub dropped it, as it does for an account without access to the repository.";
+const DROPPED = "GitHub does not take it, as happens where an account has no access to the repository.";
 
 const isSame = (one: string) => (other: string) => one.toLowerCase() === other.toLowerCase();
 
@@ -24,7 +24,7 @@ function outcomeOf(response: Response, read: (data: RawIssue) => Partial<Outcome
 
 const timeOf = ({ updated_at }: RawIssue) => ({ updated_at: Date.parse(updated_at) });
 
-/** Sets are changed by the member, so that nobody's edit of another member is overwritten. */
+/** Labels and dependencies are changed one by one, so that nobody's edit of another is overwritten. */
 export async function send(tracker: Tracker, number: number, write: Write): Promise<Sent> {
   const { api } = tracker;
   const issues = `${tracker.path}/issues`;
@@ -49,16 +49,18 @@ export async function send(tracker: Tracker, number: number, write: Write): Prom
       return outcomeOf(response, () => (isTaken() ? {} : { result: "refused", why: DROPPED }));
     }
     case "assignee": {
-      const has = ({ assignees }: RawIssue, login: string) => (assignees ?? []).some((one) => isSame(login)(one.login));
-      const change = async (method: "POST" | "DELETE", login: string) =>
-        outcomeOf(await api.write(method, `${issue}/assignees`, { assignees: [login] }), (after) =>
-          has(after, login) === (method === "POST") ? timeOf(after) : { result: "refused", why: DROPPED },
-        );
-      // The new one comes first, so that the old one stays if GitHub drops it.
-      const added: Sent = write.login ? await change("POST", write.login) : { result: "done" };
-      return added.result === "done" && write.old && !isSame(write.old)(write.login)
-        ? change("DELETE", write.old)
-        : added;
+      const { login, others } = write;
+      // GitHub would silently drop one who cannot be assigned, and the old assignee with them.
+      const check = login && (await api.once(`${tracker.path}/assignees/${login}`));
+      if (check && isMissing(check)) return { result: "refused", why: DROPPED };
+      if (check && check.status !== 204) return outcomeOf(check);
+      // It is one request, so that a kill cannot leave the issue with both.
+      const wanted = login ? [...others, login] : others;
+      return outcomeOf(await api.write("PATCH", issue, { assignees: wanted }), (after) => {
+        const logins = (after.assignees ?? []).map((one) => one.login);
+        const isTaken = login ? logins.some(isSame(login)) : !logins.some(isSame(write.old));
+        return isTaken ? timeOf(after) : { result: "refused", why: DROPPED };
+      });
     }
     case "parent": {
       const sub_issue_id = await tracker.idOf(number);

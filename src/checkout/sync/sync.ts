@@ -37,7 +37,8 @@ export async function syncGitHub(workspace: Workspace, input: SyncInput): Promis
 
   const { repository, account } = tracker;
   const id = JSON.stringify({ ...identifyProcess(process.pid), run: randomUUID() });
-  const { labels = [], issues = [], tasks = [], drop = [], all = false, forget = false, retry = false, space } = input;
+  const { labels = [], tasks = [], drop = [], all = false, forget = false, retry = false, space } = input;
+  const issues = (input.issues ?? []).map((given) => Number(String(given).replace("#", "")));
   const choice = { labels, issues, tasks, drop, users, all, forget, retry, space };
   const begin = (is_dry: boolean, approves: boolean, replaces?: string) =>
     ledger.call("begin_sync", {

@@ -83,7 +83,7 @@ export type Write =
   | { kind: "create"; title: string; text: string }
   | { kind: "title" | "text"; text: string }
   | { kind: "state"; state: IssueState }
-  | { kind: "assignee"; login: string; old: string }
+  | { kind: "assignee"; login: string; old: string; others: string[] }
   | { kind: "parent"; issue: number; old: number }
   | { kind: "label"; label: string; is_added: boolean }
   | { kind: "after"; issue: number; is_added: boolean }

@@ -19,6 +19,7 @@ import {
   counterparts,
   LEASE,
   linkOfTask,
+  markMissing,
   mayLeave,
   newLink,
   requireLease,
@@ -235,14 +236,7 @@ export const recordMissingIssues = defineOperation({
   async handler(context, { run, missing }) {
     await requireLease(context, run);
     const { db } = context;
-    const links = db.updateTable("issue_links").where("repository", "=", run.repository);
-    await links.set({ paused: null }).where("paused", "=", "missing").execute();
-    const items = [];
-    for (const { task_id, number, is_live } of await counterparts(context, run.repository)) {
-      if (!is_live || !missing.includes(number)) continue;
-      await links.set({ paused: "missing" }).where("task_id", "=", task_id).execute();
-      items.push({ task: taskRef(task_id), issue: number });
-    }
+    const items = await markMissing(context, run.repository, missing);
     const syncs = await db.selectFrom("syncs").select("choice").where("repository", "=", run.repository).execute();
     for (const choice of syncs.map((sync): Choice => JSON.parse(sync.choice))) {
       const issues = choice.issues.filter((number) => !missing.includes(number));

@@ -190,7 +190,12 @@ function assigneeOf({ run: { users }, task, link, issue }: Sides): Single {
     field: "assignee",
     there: old && nameOf(old),
     sent: name,
-    write: { kind: "assignee", login, old },
+    write: {
+      kind: "assignee",
+      login,
+      old,
+      others: issue.assignees.filter((one) => one !== old && fold(one) !== fold(login)),
+    },
     obstacle: /^[\w-]{0,39}$/.test(login) ? undefined : `Give their login with: --user LOGIN=${JSON.stringify(name)}`,
   };
 }

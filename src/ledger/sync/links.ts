@@ -3,6 +3,7 @@
 import { randomBytes } from "node:crypto";
 import { VouchError } from "../../core/errors/errors.ts";
 import { MINUTE } from "../../core/input/duration.ts";
+import { taskRef } from "../../core/input/refs.ts";
 import { digestOf } from "../../core/sync/issue-text.ts";
 import type { Pair } from "../../core/sync/merge.ts";
 import type { SetField, SingleField, SyncRun } from "../../core/sync/sync.ts";
@@ -131,6 +132,19 @@ export async function counterparts(
     number: number as number,
     is_live: paused === null && audience === null && level === 0 && archived_at === null,
   }));
+}
+
+/** Pauses the links of just these issues, and returns them. */
+export async function markMissing(context: Context, repository: string, missing: readonly number[]) {
+  const links = context.db.updateTable("issue_links").where("repository", "=", repository);
+  await links.set({ paused: null }).where("paused", "=", "missing").execute();
+  const marked = [];
+  for (const { task_id, number, is_live } of await counterparts(context, repository)) {
+    if (!is_live || !missing.includes(number)) continue;
+    await links.set({ paused: "missing" }).where("task_id", "=", task_id).execute();
+    marked.push({ task: taskRef(task_id), issue: number });
+  }
+  return marked;
 }
 
 /** A sync that has not been heard of for this long has died. */

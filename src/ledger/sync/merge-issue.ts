@@ -12,7 +12,7 @@ import { mergeComments, type Pull } from "./comments.ts";
 import { conflictsOf, keepConflicts } from "./conflicts.ts";
 import { mergeFields, type Sides } from "./fields.ts";
 import { linkIssue, noteOrigin, REASONS } from "./link-issue.ts";
-import { counterparts, linkOfTask, requireLease, saveLink } from "./links.ts";
+import { counterparts, linkOfTask, markMissing, requireLease, saveLink } from "./links.ts";
 import { mergeStatus } from "./status-comment.ts";
 import { type HandedOut, handOut } from "./writes.ts";
 
@@ -43,6 +43,8 @@ export const mergeIssue = defineOperation({
       step: z.enum(["link", "compare", "merge"]),
       /** How `vouch import` would know the issue. */
       outline: z.strictObject({ key: name(), title_digest: name() }),
+      /** The issues that GitHub does not show, in a dry run, which could not record them. */
+      missing: z.optional(listOf(positive(), LIMITS.syncedIssues)),
       /** With this, an issue that has no task is given one. */
       arrival: z.optional(
         z.strictObject({
@@ -55,6 +57,7 @@ export const mergeIssue = defineOperation({
   async handler(context, input, project: ProjectChecks | undefined): Promise<MergedIssue> {
     const { run, issue, step, arrival } = input;
     await requireLease(context, run);
+    if (run.is_dry && input.missing?.length) await markMissing(context, run.repository, input.missing);
     const counterpart = async () => (await counterparts(context, run.repository, { issues: [issue.number] }))[0];
     const arrived =
       arrival && !(await counterpart()) && (await linkIssue(context, { run, issue, ...arrival, project }));

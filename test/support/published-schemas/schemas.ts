@@ -60,7 +60,28 @@ export const gitHubApi = once(() => {
       }),
     );
   }
-  return { description, at, resolved, valid, complete: (pointer, given) => valid(pointer, filled(at(pointer), given)) };
+
+  /** The parameters of a request, each as the type that `operation` describes. */
+  function parameters(operation, given) {
+    const described = (at(operation).parameters ?? []).map((parameter, index) => ({
+      pointer: `${parameter.$ref ?? `${operation}/parameters/${index}`}/schema`,
+      ...resolved(parameter),
+    }));
+    const typed = Object.entries(given).map(([name, text]) => {
+      const parameter = described.find((one) => one.name === name);
+      if (!parameter) throw new Error(`${decodeURIComponent(operation)} has no parameter ${name}.`);
+      return [name, valid(parameter.pointer, parameter.schema.type === "integer" ? Number(text) : text)];
+    });
+    return Object.fromEntries(typed);
+  }
+  return {
+    description,
+    parameters,
+    at,
+    resolved,
+    valid,
+    complete: (pointer, given) => valid(pointer, filled(at(pointer), given)),
+  };
 });
 
 const PLAIN = {
