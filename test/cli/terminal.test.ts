@@ -50,7 +50,7 @@ test.each([
   ["add Title --classification c", ["confidential"]],
   ["list --status d", ["doing", "done"]],
   ["setup c", ["claude", "codex", "copilot", "cursor"]],
-  ["config set gates.", ["gates.require_proof", "gates.require_definition"]],
+  ["config set gates.", ["gates.require_proof", "gates.require_witness", "gates.require_definition"]],
   ["help poll v", ["vote"]],
   ["serve --po", ["--port"]],
   ["search --is needs", ["needs-review"]],
