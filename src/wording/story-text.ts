@@ -115,6 +115,8 @@ export function describeEvent(entry: StoryEntry, shorten: Shorten): string {
         `${entry.by_hand ? "saw it merged into" : "landed it on"} ${entry.branch} (${entry.commit.slice(0, 7)})`,
         entry.waived && `proof waived: ${entry.waived}`,
       );
+    case "not_witnessed":
+      return `checked ${entry.commit.slice(0, 7)}, which does not count: ${entry.reason}`;
     case "witnessed":
       return `saw its checks ${entry.passed ? "pass" : "fail"} on ${entry.commit.slice(0, 7)}`;
     case "dismissed":

@@ -106,8 +106,9 @@ async function judgeCheck(
     const result = await guarded(workspace, proposal, job, execution, open);
     const judged = await record(proposal, place, job, commands, { ...execution, result });
     const isCompared = judged.requirement.state === "failed" && !skipsBaseOnFailure;
-    const atBase = isCompared && (await failureAtBase(workspace, proposal, job, execution));
-    if (atBase) judged.requirement.notices.push({ code: "FAILS_AT_BASE", message: atBase });
+    const atBase = isCompared ? await failureAtBase(workspace, proposal, job, execution) : undefined;
+    if (atBase) judged.requirement.notices.push({ code: "FAILS_AT_BASE", message: atBase.message });
+    if (atBase?.isAll) judged.requirement.fails_at_base = true;
     return judged;
   } catch (error) {
     if (!cannotStart(error)) throw error;
@@ -205,7 +206,7 @@ async function failureAtBase(
   proposal: Proposal,
   job: CheckJob,
   execution: Execution,
-): Promise<string | undefined> {
+): Promise<{ message: string; isAll: boolean } | undefined> {
   const { base, content } = proposal.change;
   const atBase =
     changedPaths(base.content, content).length === 0
@@ -216,12 +217,14 @@ async function failureAtBase(
   if (atBase?.result.outcome !== execution.result.outcome) return undefined;
   const place = `at the base (${proposal.revisions.baseName.replace(/^([0-9a-f]{7})[0-9a-f]{33,}$/, "$1")})`;
   const [now = [], before = []] = [execution, atBase].map(({ tally }) => tally?.named("failed") ?? []);
-  if (now.length === 0) return before.length === 0 ? `${job.check.name} also fails ${place}.` : undefined;
+  if (now.length === 0)
+    return before.length === 0 ? { message: `${job.check.name} also fails ${place}.`, isAll: true } : undefined;
   const fresh = now.filter((name) => !before.includes(name));
   const old = now.filter((name) => before.includes(name));
   if (old.length === 0) return undefined;
   const rest = fresh.length > 0 ? `New in this change: ${someOf(fresh)}.` : "No failure is new.";
-  return `${plural(old.length, "test")} also ${old.length === 1 ? "fails" : "fail"} ${place}: ${someOf(old)}. ${rest}`;
+  const message = `${plural(old.length, "test")} also ${old.length === 1 ? "fails" : "fail"} ${place}: ${someOf(old)}. ${rest}`;
+  return { message, isAll: fresh.length === 0 };
 }
 
 /** Whoever may only read the ledger still gets an answer. */

@@ -45,6 +45,8 @@ export interface Requirement {
   cautions?: Caution[];
   /** That run's coverage, only until `withSharedCoverage` has compared it with the other checks'. */
   coverage?: Coverage;
+  /** Set by `vouch check` where all that failed also fails without the change. */
+  fails_at_base?: true;
   notices: Notice[];
 }
 

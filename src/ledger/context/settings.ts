@@ -64,7 +64,7 @@ export const SETTINGS = {
     expects: "a person's name, as in git's user.name",
   }),
   "gates.require_proof": flag("Refuse `done` unless the task is verified or waits only for review"),
-  "gates.require_witness": flag("Keep a handoff with checks in review until a runner has seen them pass"),
+  "gates.require_witness": flag("Keep a handoff with checks in review until a runner is its witness"),
   "gates.require_definition": flag("Keep a new task in triage unless it has a definition and checks"),
   "proof.binding": choice("What a run is bound to: the files' content, or also HEAD, the index and tool calls", [
     "content",

@@ -53,6 +53,7 @@ export type LedgerEvent =
   | { type: "dismissed"; reasons: QueueCode[] }
   | { type: "approved_change"; subject: string; concerns: string[]; message: string | null }
   | { type: "rechecked"; outcome: string; reason: string | null; clean: boolean; verdict: Verdict }
+  | { type: "not_witnessed"; commit: string; reason: string }
   | { type: "witnessed"; commit: string; passed: boolean }
   | { type: "finished"; verdict: Verdict }
   | { type: "landed"; branch: string; commit: string; by_hand: boolean; waived: string | null }
@@ -101,7 +102,7 @@ async function requireMayRecord(context: Context, about: EventSubject, event: Le
 export const WITHHELD = "Restricted: see the task's notes.";
 
 /** The reasons of these are Vouch's own words. */
-const MEASURED = ["rechecked", "landing_refused", "not_landed"];
+const MEASURED = ["rechecked", "landing_refused", "not_landed", "not_witnessed"];
 
 const WITH_WORDS = ["edited", "worked", "wrote", "revised", "reported", "space_created", "bound", "watched"];
 

@@ -173,7 +173,10 @@ export async function nextStep(
 ): Promise<string | null> {
   const unasked = isHandedOff(task.status) && requirements.find(awaitsOthers);
   if (unasked) return unasked.next;
-  if (task.status === "review") return `vouch approve ${task.ref}`;
+  if (task.status === "review")
+    return verdictOf(requirements) === "failing"
+      ? `vouch reject ${task.ref} --reason "…"`
+      : `vouch approve ${task.ref}`;
   if (task.definition !== null && OPEN_STATUSES.includes(task.status) && !(await inForce(context, task.definition))) {
     const { message, hint } = outOfForce(task);
     discloseDefinition(context, task.definition);

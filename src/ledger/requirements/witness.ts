@@ -64,7 +64,10 @@ function judgeWitness(
     (concern) => !known.some((other) => isSameConcern(concern, other)),
   );
   if (unreported.length > 0) return witness.raises(task, unreported);
-  return witness.is("passed", `${seen.by} saw ${someOf(checks.map(({ name }) => name))} pass ${place}`);
+  const ran = checks.map(({ name }) => name);
+  const unrun = commandChecks(task.checks).filter((name) => !ran.includes(name));
+  const lacks = unrun.length > 0 && `it did not run ${someOf(unrun)}`;
+  return witness.is("passed", joined([`${seen.by} saw ${someOf(ran)} pass ${place}`, lacks], "; "));
 }
 
 /** A handoff's requirements with what its witness adds. The gate binds only the handoffs that were made under it. */

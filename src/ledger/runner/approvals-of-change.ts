@@ -16,12 +16,12 @@ export const approvalsOfChange = defineOperation({
   async handler(context, _, measured: ConcernsOfChange | undefined): Promise<{ concerns: Concern[] }> {
     const { concerns, of } = requireMeasured(measured);
     const approved: Concern[] = [];
-    // Where the change holds more than the task's, what only a run shows may not be what the reviewer saw.
-    for (const { task, fit, paths } of await matchHandoffs(context, of)) {
+    for (const { task, fit } of (await matchHandoffs(context, of)).filter(({ fit }) => fit)) {
       const { requirements } = await judge(context, await loadTask(context, task), undefined);
-      const own = requirements.flatMap((requirement) => requirement.concerns);
+      // Where the change holds more than the task's, what only a run shows may not be what the reviewer saw.
+      const isSeen = ({ path }: Concern) => fit !== "among" || path !== null;
       approved.push(
-        ...own.filter(({ approved_by, path }) => approved_by && (fit !== "among" || paths.includes(path ?? ""))),
+        ...requirements.flatMap(({ concerns }) => concerns).filter((one) => one.approved_by && isSeen(one)),
       );
     }
     const onTasks = concerns.map((concern) => ({

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { landingIn, SHOP } from "../../support/landing.ts";
+import { LINES, landingIn, SHOP } from "../../support/landing.ts";
 import { serve } from "../../support/server.ts";
 import { onBothDatabases, refused } from "../../support/team.ts";
 
@@ -24,7 +24,53 @@ async function withRunner(team) {
   return { ...team, ...shop, ci, inCi, finish, witnessOf };
 }
 
+const edited = (...lines) => ({
+  "src/lines": lines.reduce((text, line) => text.replace(`line ${line}\n`, `edited ${line}\n`), LINES),
+});
+
+const SLOW = { tags: "slow" };
+
 onBothDatabases("a runner", (makeTeam) => {
+  test("finds a change that was merged or built on, and says why it finds none", SLOW, async () => {
+    const { box, dev, commit, finish, inCi } = await withRunner(await makeTeam(SHOP));
+    await dev.set("gates.require_witness", "true");
+    const rebased = await finish(edited(2));
+    await finish(edited(8));
+    await finish(edited(8, 12), { from: "t-2" });
+    const untidy = await finish({ "src/a": "a\n", "notes.txt": "To do\n" }, { commits: false });
+    untidy.sh("git add src && git commit -qm 'Add a'");
+    box.write("src/lines", edited(19)["src/lines"]);
+    commit(box);
+    rebased.sh("git rebase -q main");
+
+    const said = async (branch) =>
+      (await inCi("check", `origin/${branch}`, "--base", "origin/main")).notices.at(-1).message;
+    expect(await said("t-1")).toBe("This run is the witness of T-1 (verified).");
+    expect(await said("t-3")).toBe("This run is the witness of T-2 (verified), T-3 (verified).");
+    expect(await said("t-4")).toContain(
+      "It does not count for T-4: the commit does not have notes.txt as it was handed off.",
+    );
+    expect((await dev.show("T-4")).story.at(-1)).toMatchObject({ type: "not_witnessed" });
+  });
+
+  test("gives no witness for a commit that drops a test, and blames no task for its base", SLOW, async () => {
+    const { box, dev, commit, finish, inCi, witnessOf } = await withRunner(await makeTeam(SHOP));
+    const bent = await finish({ "src/a": "a\n" });
+    bent.write("checks/sound", "true\n");
+    bent.write("vouch.toml", '[checks.tests]\nrun = "true"\n');
+    commit(bent);
+    await inCi("check", "origin/t-1");
+    expect(await witnessOf("T-1")).toMatchObject({ state: "needs-review" });
+
+    const honest = await finish({ "src/b": "b\n" });
+    box.write("checks/portable", ONLY_HERE["checks/portable"]);
+    commit(box);
+    honest.sh("git rebase -q main");
+    const report = await inCi("check", "origin/t-2", "--base", "origin/main");
+    expect(report.notices.at(-1).message).toContain("It does not count for T-2: the base fails in the same way.");
+    expect(await dev.waiting()).toEqual(["REVIEW T-1"]);
+  });
+
   test("is the witness of the tasks in a branch, and runs their checks whatever their holders report", async () => {
     const { dev, finish, inCi, witnessOf } = await withRunner(await makeTeam(SHOP));
     await finish({ "src/a": "a\n" });
@@ -51,34 +97,38 @@ onBothDatabases("a runner", (makeTeam) => {
     expect(await dev.waiting()).toEqual([]);
   });
 
-  test("that contradicts a holder puts the task at the top of the queue, and blames no task for another's failure", async () => {
-    const { dev, ci, finish, inCi, witnessOf } = await withRunner(await makeTeam(SHOP));
-    await finish({ "src/a": "a bug\n" });
-    await finish({ "src/b": "b\n" });
-    await finish(ONLY_HERE, { from: "t-2" });
-    await finish({ "checks/served": 'test -n "$IN_CI"\n' });
+  test(
+    "that contradicts a holder puts the task at the top of the queue, and blames no task for another's failure",
+    SLOW,
+    async () => {
+      const { dev, ci, finish, inCi, witnessOf } = await withRunner(await makeTeam(SHOP));
+      await finish({ "src/a": "a bug\n" });
+      await finish({ "src/b": "b\n" });
+      await finish(ONLY_HERE, { from: "t-2" });
+      await finish({ "checks/served": 'test -n "$IN_CI"\n' });
 
-    expect((await inCi("check", "origin/t-3")).verdict).toBe("failing");
-    await inCi("check", "origin/t-1");
-    await inCi("check", "origin/t-4");
-    expect(await witnessOf("T-2")).toBeUndefined();
-    expect((await dev.call("catch_up", {})).items).toMatchObject([
-      {
-        id: "T-3",
-        code: "DISAGREEMENT",
-        reason: "dev reported a pass, and ci saw tests fail: 1 failed, 1 passed: portable",
-      },
-      { id: "T-4", code: "DISAGREEMENT", reason: "tests failed for dev, and passed for ci on the same files" },
-      { id: "T-1", code: "FAILING" },
-    ]);
-    expect([(await dev.show("T-3")).verdict, (await dev.show("T-4")).verdict]).toEqual(["failing", "failing"]);
+      expect((await inCi("check", "origin/t-3")).verdict).toBe("failing");
+      await inCi("check", "origin/t-1");
+      await inCi("check", "origin/t-4");
+      expect(await witnessOf("T-2")).toBeUndefined();
+      expect((await dev.call("catch_up", {})).items).toMatchObject([
+        {
+          id: "T-3",
+          code: "DISAGREEMENT",
+          reason: "dev reported a pass, and ci saw tests fail: 1 failed, 1 passed: portable",
+        },
+        { id: "T-4", code: "DISAGREEMENT", reason: "tests failed for dev, and passed for ci on the same files" },
+        { id: "T-1", code: "FAILING" },
+      ]);
+      expect([(await dev.show("T-3")).verdict, (await dev.show("T-4")).verdict]).toEqual(["failing", "failing"]);
 
-    await ci.with({ IN_CI: "" }).run("check", "origin/t-3", "--force");
-    expect((await dev.show("T-3")).verdict).toBe("verified");
-    expect(await dev.waiting()).toEqual(["DISAGREEMENT T-4", "FAILING T-1"]);
-  });
+      await ci.with({ IN_CI: "" }).run("check", "origin/t-3", "--force");
+      expect((await dev.show("T-3")).verdict).toBe("verified");
+      expect(await dev.waiting()).toEqual(["DISAGREEMENT T-4", "FAILING T-1"]);
+    },
+  );
 
-  test("can be required, and counts whether it comes before the handoff or after", async () => {
+  test("can be required, and counts whether it comes before the handoff or after", SLOW, async () => {
     const { box, dev, commit, finish, inCi, witnessOf } = await withRunner(await makeTeam(SHOP));
     for (const gate of ["gates.require_proof", "gates.require_witness"]) await dev.set(gate, "true");
     const holder = await finish({ "src/a": "a\n" });
@@ -98,10 +148,10 @@ onBothDatabases("a runner", (makeTeam) => {
     commit(box);
     await inCi("check", "origin/early");
     await box.vouch("run");
-    expect(await box.vouch("done", "-m", "Done")).toContain("T-2 done, verified.");
+    expect(await box.vouch("done", "-m", "Done")).toMatch(/^T-2 done, verified\.\n(?!.*missing)/s);
   });
 
-  test("witnesses what it lands, and what fails there by itself", async () => {
+  test("witnesses what it lands, and what fails there by itself", SLOW, async () => {
     const { dev, finish, inCi } = await withRunner(await makeTeam(SHOP));
     await dev.set("gates.require_witness", "true");
     await finish({ "src/a": "a\n" });

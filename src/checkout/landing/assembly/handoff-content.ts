@@ -40,7 +40,10 @@ export async function handoffContent(
   const isPruned = async () => (await objects.commitsAtHand([code.base as string])).size === 0 && (await keptFiles());
   const first = (await rewrittenCommit(clone, code, code.base)) || ((await isPruned()) && baseline?.base) || code.base;
   const files = await filesOfCommit(first, objects);
-  if (!files) return { problem: `is on ${code.branch ?? first.slice(0, 7)}, which this clone has not fetched` };
+  if (!files)
+    return {
+      problem: `is on ${code.branch ?? "no branch"}, at ${first.slice(0, 7)}, which this clone has not fetched. If it has been rebased since, hand it off again`,
+    };
   if (isWhole(code, await treeOf(first, call))) return { head: first, files, kept: null };
   if (code.changes.length < code.changes_total) return { problem: "changes too many files to land uncommitted" };
 

@@ -1,6 +1,6 @@
 import { describeWait, WORK_CHECK } from "../../../core/task/task.ts";
 import { cautionsOfRuns } from "../../../core/verdict/caution.ts";
-import { awaitsModel, awaitsRun, awaitsWitness } from "../../../core/verdict/verdict.ts";
+import { awaitsModel, awaitsRun, awaitsWitness, type Requirement } from "../../../core/verdict/verdict.ts";
 import type { TaskView } from "../../../ledger/task-views/task-view.ts";
 import type { MovedTask } from "../../../ledger/workflow/set-status.ts";
 import { indented } from "../../../util/text/escape.ts";
@@ -78,7 +78,9 @@ function afterFinishing(task: MovedTask): string {
 export function renderDone(task: MovedTask, screen: Screen): Rendering {
   const requirements = task.handoff?.requirements ?? [];
   const work = task.handoff?.work;
-  const unmet = requirements.filter(({ state }) => state !== "passed");
+  // A runner that came before the handoff may have settled some of these.
+  const isOpen = (one: Requirement) => one.state !== "passed" && !(task.handoff?.witness && awaitsWitness(one));
+  const unmet = task.verdict === "verified" ? [] : requirements.filter(isOpen);
   const why = unmet.length > 0 || requirements.length === 0 ? requirementLines(unmet, screen) : [];
   const remarks = requirements.flatMap(({ state, notices }) => (state === "passed" ? notices : []));
   const isUnproved = unmet.some(awaitsRun);
