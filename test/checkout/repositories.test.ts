@@ -1,3 +1,4 @@
+/** @module-tag slow */
 // The change is exact in repositories whose files on disk are not simply what git stores.
 
 import { describe, expect, inject, test } from "vitest";

@@ -1,3 +1,4 @@
+/** @module-tag slow */
 // What of a handoff lands, in which commits, and what happens to the checkout.
 
 import { expect, test } from "vitest";

@@ -1,3 +1,4 @@
+/** @module-tag slow */
 // A handoff also holds what its task started on: another task's work, its own earlier handoff, or nobody's edits.
 
 import { expect, test } from "vitest";

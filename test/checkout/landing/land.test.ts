@@ -106,7 +106,7 @@ test("a clash with what has landed before names that task", async () => {
   expect((await land()).refused).toMatchObject([{ task: "T-4", with: ["T-2"] }]);
 });
 
-test("a failure that takes three names both others", async () => {
+test("a failure that takes three names both others", { tags: "slow" }, async () => {
   const { finish, land } = await shopToLand({ "checks/few": "! test -e src/a -a -e src/c -a -e src/d\n" });
   for (const name of "abcd") await finish({ [`src/${name}`]: "x\n" });
   expect(await land()).toMatchObject({
@@ -115,7 +115,9 @@ test("a failure that takes three names both others", async () => {
   });
 });
 
-test("a test that fails and then passes on the same content is flaky, and blames nobody", async () => {
+test("a test that fails and then passes on the same content is flaky, and blames nobody", {
+  tags: "slow",
+}, async () => {
   const { box, finish, land } = await shopToLand({ "checks/moody": '! rm "$HOME/sulks" 2>/dev/null\n' });
   await finish({ "src/a": "a\n" });
   await finish({ "src/b": "b\n" });
@@ -123,7 +125,7 @@ test("a test that fails and then passes on the same content is flaky, and blames
   expect(await land()).toMatchObject({ landed: ["T-1", "T-2"], flaky: ["moody"], refused: [], runs: 2, status: 0 });
 });
 
-test("a branch that is red by itself blames nobody, and its fix lands with the rest", async () => {
+test("a branch that is red by itself blames nobody, and its fix lands with the rest", { tags: "slow" }, async () => {
   const { box, finish, land, commit, tip } = await shopToLand();
   await finish({ "src/a": "a\n" });
   await finish({ "src/b": "b\n" });
@@ -136,7 +138,7 @@ test("a branch that is red by itself blames nobody, and its fix lands with the r
   expect(await land()).toMatchObject({ landed: ["T-1", "T-2", "T-3"], broken: null, runs: 1 });
 });
 
-test("the fix lands even beside a task that breaks the same test", async () => {
+test("the fix lands even beside a task that breaks the same test", { tags: "slow" }, async () => {
   const { box, finish, land, commit } = await shopToLand({
     "checks/sound": "! grep -rq bug src && ! test -e src/a -a -e src/new\n",
   });
@@ -147,7 +149,9 @@ test("the fix lands even beside a task that breaks the same test", async () => {
   expect(await land()).toMatchObject({ landed: ["T-2"], refused: [{ task: "T-1" }] });
 });
 
-test("an outage blames nobody, although the branch has passed before, and is not remembered", async () => {
+test("an outage blames nobody, although the branch has passed before, and is not remembered", {
+  tags: "slow",
+}, async () => {
   const { box, finish, land } = await shopToLand({ "checks/server": 'test ! -e "$HOME/down"\n' });
   await finish({ "src/a": "a\n" });
   await land();
@@ -196,7 +200,7 @@ test("rejected work does not land on the back of a task or a branch that has its
   expect((await land("further")).waiting).toContainEqual(expect.objectContaining({ task: "further" }));
 });
 
-test("a task that is rejected while the checks run does not land", async () => {
+test("a task that is rejected while the checks run does not land", { tags: "slow" }, async () => {
   const hook =
     'if rm "$HOME/meddle" 2>/dev/null; then cd "$HOME/shop" && vouch reject T-2 --reason Late >/dev/null; fi\n';
   const { box, finish, land } = await shopToLand({ "checks/meddle": hook });
