@@ -1,12 +1,11 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import { Problems } from "../../core/import/import-formats.ts";
-import { DAY } from "../../core/input/duration.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { CLOSED_STATUSES } from "../../core/task/task.ts";
 import type { Content, Outline } from "../../ledger/import/input.ts";
 import { clip, quoted } from "../../util/text/text.ts";
 import { type DateOrder, orderShownBy } from "./dates.ts";
-import { digestOf, wordingDigest } from "./digest.ts";
+import { digestOf, recordKeyOf, wordingDigest } from "./digest.ts";
 import { type FittedTask, fitTask } from "./fit.ts";
 import type { Backlog, ForeignTask, SkipReason } from "./foreign-task.ts";
 import { type Remainders, resolveLinks, type UnlinkedTask } from "./resolve-links.ts";
@@ -137,8 +136,8 @@ function outlineOf({ old_id, created_at, content }: FittedTask, record: string, 
   const parts = old_id === null ? [title_digest, wordingDigest(description)] : [old_id.toLowerCase()];
   const isDated = created_at !== null;
   return {
-    key: digestOf(created_at && Math.floor(created_at / DAY), ...parts),
-    undated_key: isDated ? digestOf(null, ...parts) : undefined,
+    key: recordKeyOf(created_at, ...parts),
+    undated_key: isDated ? recordKeyOf(null, ...parts) : undefined,
     title_digest,
     description_digest: !isDated && description ? wordingDigest(description) : undefined,
     is_closed: CLOSED_STATUSES.includes(content.status),

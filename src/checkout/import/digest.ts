@@ -8,6 +8,6 @@ export const digestOf = (...parts: (string | number | null)[]): string =>
 /** Digests a text, ignoring case and spacing. */
 export const wordingDigest = (title: string): string => digestOf(title.normalize().toLowerCase().replace(/\s+/g, " "));
 
-/** The key of a record that has an id. It holds the day of creation too, since trackers reuse ids. */
-export const recordKeyOf = (created_at: number, id: string): string =>
-  digestOf(Math.floor(created_at / DAY), id.toLowerCase());
+/** `names` are a record's id, or else the digests of its words. The day of creation counts too, since trackers reuse ids. */
+export const recordKeyOf = (created_at: number | null, ...names: string[]): string =>
+  digestOf(created_at && Math.floor(created_at / DAY), ...names);
