@@ -123,6 +123,22 @@ test("a handoff is neither reworded nor reopened, and a tick does not undo its r
   expect(await shop.dev.show("T-2")).toMatchObject({ status: "todo" });
 });
 
+test("a new item under a finished phase is reported, and so is one that is struck out", async () => {
+  const shop = await team();
+  const plan = "## Phase 1: Till\n- [ ] Round totals\n";
+  await load(shop, plan);
+  for (const task of ["T-2", "T-1"]) await shop.dev.done(task);
+  expect((await load(shop, `${plan}- [ ] Print\n`)).problems).toContainEqual(
+    expect.objectContaining({
+      code: "changed",
+      message: expect.stringMatching(/^T-3 is new under T-1, which stays done/),
+    }),
+  );
+  expect((await load(shop, `${plan}- [ ] ~~Print~~\n`)).problems).toMatchObject([
+    { message: "It is dropped, but T-3 stays todo: an import cancels nothing." },
+  ]);
+});
+
 test("where both sides changed a field, the task keeps its own until they agree", async () => {
   const shop = await team();
   await load(shop, CARDS);

@@ -80,7 +80,7 @@ test("a checklist that sums up the phases only ticks them, and numbered headings
   const phases = "## Phase 1: Till\n### 1.1 Round\n## Phase 2: Cards\n### Dependencies\nDepends on Phase 1\n";
   expect(outline(phases)).toEqual(["Phase 1 Till", "Phase 1 > 1.1 Round", "Phase 2 Cards < Phase 1"]);
   const summed = `## At a glance\n- [x] Phase 1: Till, in cents\n- [ ] Phase 2: Cards\n${phases}`;
-  expect(outline(summed)).toEqual(["Phase 1 Till (done)", "Phase 2 Cards < Phase 1"]);
+  expect(outline(summed)).toEqual(["Phase 1 Till (done)", "Phase 1 > 1.1 Round (done)", "Phase 2 Cards < Phase 1"]);
 });
 
 test("work is not taken for the kind of section that it names", () => {
@@ -98,6 +98,7 @@ test("criteria of the whole plan make its title a task", () => {
 test.each([
   ["T001-T002 before T003", [0, 1]],
   ["T001 blocks T003", [0]],
+  ["- Store changes before handler changes (T001-T002 before T003)", [0, 1]],
   ["T001 → T002 → T003", [1]],
   ["T003 depends on T001 and T002", [0, 1]],
   ["T003: depends on T001 (not T002), can run in parallel with T002", [0]],
@@ -116,6 +117,93 @@ test("everyday words state no dependency, and a missing one is reported", () => 
   expect(problems.listed).toMatchObject([{ code: "dangling_link", record: "4" }]);
 });
 
+test.each([
+  [
+    "## Phase 1: Login\n- [ ] T001 Add\n## Phase 2: Release (depends on Phase 1)\n- [ ] T002 Ship",
+    "Phase 2 Release < Phase 1",
+  ],
+  ["## Phase 1: Login\n## Phase 2: Release (depends on Login)", "Phase 2 Release (depends on Login) < Phase 1"],
+  ["## Step 2: Code\n## Step 3: Docs (after Step 2)", "Step 3 Docs < Step 2"],
+  ["- [ ] T001 Add\n## Later (after T001)\n- [ ] T002 Ship", "T002 Ship < T001"],
+  ["## Step 1: Code\n## Step 2: Docs\nRequires Step 1.", "Step 2 Docs < Step 1"],
+  ["## Step 1: Code\n## Step 2: Docs\nWrite them. Requires Step 1 to be done.", "Step 2 Docs < Step 1"],
+  ["## Step 1: Code\n## Step 2: Docs\nAfter step 1 of the wizard, show help.", "Step 2 Docs"],
+  ["- [ ] 3. Code (blocks 4)\n- [ ] 4. Docs", "4 Docs < 3"],
+  ["- [ ] 3. Code\n  - Blocks: 4\n- [ ] 4. Docs", "4 Docs < 3"],
+  ["- [ ] 1. Schema work\n- [ ] 2. Docs\n  - Depends on: Schema work", "2 Docs < 1"],
+  [
+    "## Phase 1: Code\n## Phase 2: Polish\n## Dependencies\n- **Polish (Phase 2)**: Depends on all phases complete.",
+    "Phase 2 Polish < Phase 1",
+  ],
+])("in %j, what is stated is a dependency", (plan, line) => {
+  expect(outline(plan)).toContain(line);
+});
+
+test.each([
+  ["Depends on: Schema work", 1],
+  ["Blocks: 9", 1],
+  ["Depends on: none", 0],
+  ["Depends on: N/A", 0],
+  ["Requires: a compiler", 0],
+])("%j names no task, and gives %i reports", (line, count) => {
+  expect(readPlan(`- [ ] 1. Docs\n  - ${line}\n`, null).problems.total).toBe(count);
+});
+
+test.each([
+  "1. Parse\n2. Test\n3. Ship\n",
+  "- Parse\n- Test\n\n## Cards\n\n- Ship\n",
+  "## Steps\n\n1. Parse\n2. Test\n",
+  "## Phase 1: Till\n\n- Parse\n- Test\n\n## Phase 2: Cards\n\n- Ship\n",
+])("a first tick in %j takes no task away", (plan) => {
+  const ticked = outline(plan.replace("Parse", "[x] Parse"), "PLAN.md");
+  expect(ticked).toEqual(outline(plan, "PLAN.md").map((line) => line.replace("Parse", "Parse (done)")));
+});
+
+test.each([
+  "1. Parse\n2. Ship\n",
+  "## Phase 1: Till\n### 1.1 Parse\n### 1.2 Ship\n",
+  "## Phase 1: Till\n1. Parse\n2. Ship\n",
+])("a checklist after %j takes no task away", (plan) => {
+  const longer = outline(`${plan}\n## Testing\n- [ ] It works\n`, "PLAN.md");
+  expect(longer).toEqual([...outline(plan, "PLAN.md"), "Testing", "Testing > It works"]);
+});
+
+test("numbered headings are tasks alike, and bullets beside a checklist are detail", () => {
+  const plan = "## 2.1 Parse\n## 2.2 Ship\n- [ ] Pack\n## Phase 3: Sell\n- In cents\n\nThen:\n\n- [ ] Bill\n";
+  expect(outline(plan)).toEqual(["2.1 Parse", "2.2 Ship", "2.2 > Pack", "Phase 3 Sell", "Phase 3 > Bill"]);
+});
+
+test.each([
+  ["- [ ] 2. ~~Docs~~", "2 Docs (cancelled)"],
+  ["- [ ] T003 [P] ~~Old~~ (not needed)", "T003 Old (not needed) (cancelled)"],
+  ["- [ ] ~~4. Gone~~", "4 Gone (cancelled)"],
+  ["- [ ] 2. ~~Docs~~ Manual", "2 ~~Docs~~ Manual"],
+  ["- [ ] \u001b[31mRed\u001b[0m", "Red"],
+  ["\u001b[32m- [x] Green\u001b[0m", "Green (done)"],
+])("%j is read as %j", (plan, line) => {
+  expect(outline(plan)).toEqual([line]);
+});
+
+test("a dependency is reported if it is nobody's", () => {
+  const plan = "## Step 1: Code\n## Step 2: Docs\n### Dependencies\nRequires Step 1.\n";
+  expect(readPlan(plan, null)).toMatchObject({ items: [{}, { stated: [0] }], problems: { total: 0 } });
+  expect(readPlan(plan.replace("###", "##"), null).problems.listed).toMatchObject([{ code: "dangling_link" }]);
+});
+
+test("an amount is not an item's number", () => {
+  expect(itemsOf("- [ ] 1.5x speed button\n- [ ] 2.5 GB uploads\n- [ ] 2.1a add tests\n")).toMatchObject([
+    { id: null, title: "1.5x speed button" },
+    { id: null, title: "2.5 GB uploads" },
+    { id: "2.1a", title: "add tests" },
+  ]);
+});
+
+test("a checkpoint is done only after the work before it", () => {
+  const plan = "## Phase 1: Till\n- [ ] Round\n### ✅ Checkpoint 1\nDone when: it adds up\n";
+  expect(itemsOf(plan)[2].mark).toBe("open");
+  expect(itemsOf(plan.replace("[ ]", "[x]"))[2].mark).toBe("done");
+});
+
 /** For each item of `after`, its position in `before`. */
 function pairs(before, after) {
   const [old, items] = [before, after].map((text) => itemsOf(text));
@@ -131,7 +219,15 @@ const list = (...titles) => titles.map((title, at) => `- [ ] T00${at + 1} ${titl
 test.each([
   ["inserted", list("Add a table", "Show totals"), list("Buy paper", "Add a table", "Show totals"), [null, 0, 1]],
   ["reordered and reworded", list("Add a table", "Show totals"), list("Show the total", "Add a table"), [1, 0]],
-  ["rewritten in place", list("One", "Two", "Three"), list("One", "Quite another", "Three"), [0, 1, 2]],
+  [
+    "rewritten in place",
+    list("One", "Bill by card", "Three"),
+    list("One", "Move billing to a bank", "Three"),
+    [0, 1, 2],
+  ],
+  ["retitled above one text", list("One", "Two\n  - In cents"), list("One", "Another\n  - In cents"), [0, 1]],
+  ["replaced in place", list("One", "Migrate billing", "Three"), list("One", "Add dark mode", "Three"), [0, null, 2]],
+  ["replaced but for the verb", list("One", "Add billing"), list("One", "Add dark mode"), [0, null]],
   ["all replaced", list("One", "Two"), list("Buy paper", "Sell ink"), [null, null]],
   ["done, and replaced", "- [x] Add the user model\n", "- [ ] Add the order model\n", [null]],
   ["under a renamed heading", `## Till\n${list("One", "Two")}`, `## Checkout\n${list("One", "Two")}`, [0, 1, 2]],

@@ -15,13 +15,19 @@ const NUMBER = String.raw`\d{1,4}[a-z]?(?:\.\d{1,4}){0,4}`;
 const KIND = "(?:(?:user )?stor(?:y|ies)|(?:phase|stage|milestone|sprint|task|step)s?|US|T|M)[ -]?";
 const ONE = String.raw`#?(?:${KIND})?${NUMBER}(?![\p{L}\d])`;
 const JOIN = String.raw`(?: ?[,&/+–-] ?(?:and )?| (?:and|to|through) | ?\.\. ?)`;
+const SENTENCE = String.raw`(?<=^|[.;] )(?:requires|needs|after|blocks)(?= ${KIND}${NUMBER}(?:${JOIN}${ONE}){0,99}(?: (?:to be |is )?(?:done|completed?|first))?(?:[.;](?!\d)|$| \())`;
 
-/** "After" and "requires" are everyday words, so they count only in brackets. A bare number must end the phrase. */
+/**
+ * "After", "requires" and "blocks" are everyday words, so they count only in brackets or as a sentence of their own. A bare
+ * number must end the phrase.
+ */
 const INLINE = new RegExp(
-  String.raw`(?:[([](?:depends(?: on)?|deps|blocked by|after|requires|needs)|(?<!not |n't |longer )\b(?:depends (?:up)?on|blocked by)):? ` +
+  String.raw`(?:[([](?:depends(?: on)?|deps|blocked by|after|requires|needs|blocks|before)|${SENTENCE}|(?<!not |n't |longer )\b(?:depends (?:up)?on|blocked by)):? ` +
     String.raw`((?=${KIND}\d)${ONE}(?:${JOIN}${ONE}){0,99}|${ONE}(?:${JOIN}${ONE}){0,99}(?= ?(?:[)\];]|\.?$)))[)\]]?`,
   "giu",
 );
+
+const IN_WORDS = /\((?:depends on|blocked by):? (\p{L}[^()]{0,200})\)/giu;
 
 const REFERENCE = new RegExp(
   String.raw`(?<![\p{L}\d.])(${KIND})?(${NUMBER})(?![\p{L}\d])(?:(\+)(?! ?\w)|(?: ?[–-] ?| to | through | ?\.\. ?)(?:${KIND})?(${NUMBER})(?![\p{L}\d]))?`,
@@ -29,6 +35,8 @@ const REFERENCE = new RegExp(
 );
 
 const VERB = /\b(?:(depends? (?:up)?on|after|requires?|blocked by|needs?)|blocks?|before)\b/gi;
+
+const NEXT_VERB = new RegExp(VERB.source, "i");
 
 const DENIAL = /\b(?:no|not|none|nothing|may|might|optional(?:ly)?|independent(?:ly)?|parallel with)\b|n['’]t\b/i;
 
@@ -39,10 +47,11 @@ const withoutAsides = (text: string) => text.replace(/\([^()]*\)/g, (aside) => (
 export function takeNeeds(text: string): { rest: string; needs: string[] } {
   const needs: string[] = [];
   const rest = text.replace(INLINE, (whole: string, names: string, at: number) => {
-    needs.push(names);
+    needs.push(/^\W?(?:blocks|before)/i.test(whole) ? `blocks ${names}` : names);
     const isBracketed = /^[([].*[)\]]$/.test(whole);
     return isBracketed || (/^\.?$/.test(text.slice(at + whole.length)) && !/[)\]]$/.test(whole)) ? "" : whole;
   });
+  if (needs.length === 0) for (const [, words] of text.matchAll(IN_WORDS)) needs.push(`depends on ${words}`);
   return { rest: rest === text ? text : rest.replace(/ +/g, " ").replace(/[ ,;–—-]{0,5}\.?$/, ""), needs };
 }
 
@@ -66,6 +75,7 @@ class Names {
   readonly #parts: readonly Named[];
   readonly #ofKind: (kind: string) => { position: number; number: string }[];
   readonly #headings: { position: number; name: string }[];
+  readonly #titled: (title: string) => { position: number }[];
 
   constructor(parts: readonly Named[]) {
     this.#parts = parts;
@@ -78,6 +88,10 @@ class Names {
       }),
     );
     this.#ofKind = grouped(names, ({ kind }) => kind);
+    this.#titled = grouped(
+      parts.map(({ title }, position) => ({ title, position })),
+      ({ title }) => title.toLowerCase(),
+    );
     this.#headings = parts.flatMap(({ id, title, isHeading }, position) => {
       const name = (title.split(/ ?[(&:]| - /)[0] ?? "").toLowerCase();
       return isHeading && id && name ? { position, name } : [];
@@ -122,30 +136,65 @@ class Names {
     const isPrior = /\b(?:prior|previous|preceding|earlier)\b/.test(text);
     if (/^\W*(?:all )?(?:\w+ )?(?:user )?stories\b/.test(text))
       return this.#stories().filter((position) => !isPrior || isEarlier(position));
-    if (isPrior && /\ball \w+ phases\b/.test(text))
+    if (/\ball (?:the )?(?:(?:other|prior|previous|preceding|earlier) )?phases\b/.test(text))
       return this.#ofKind("phase").flatMap(({ position }) => (isEarlier(position) ? position : []));
     const plain = text.replace(/\(.*|\b(?:the|phase|completion|being|is|completed?|only)\b|[.:]/g, "").trim();
     const named = this.#headings.filter(({ name }) => name === plain);
-    return named.length === 1 ? named.map(({ position }) => position) : [];
+    const meant = named.length > 0 ? named : this.#titled(text.trim().replace(/\.$/, ""));
+    return meant.length === 1 ? meant.map(({ position }) => position) : [];
   }
+}
+
+/** In "Stores before handlers (T001 before T003)", the brackets hold a statement of their own. */
+function withAsidesApart(statement: string, names: Names): string[] {
+  const asides: string[] = [];
+  const rest = statement.replace(/\(([^()]*)\)/g, (whole, aside: string) => {
+    const at = aside.search(VERB);
+    if (at <= 0 || names.in(aside.slice(0, at)).length === 0) return whole;
+    asides.push(aside);
+    return "";
+  });
+  return [rest, ...(DENIAL.test(rest) ? [] : asides)];
 }
 
 /** For each position, those that it comes after. `statements` are the lines of the plan's sections on dependencies. */
 export function statedDependencies(
   parts: readonly Named[],
   statements: readonly string[],
-  onMissing: (position: number, name: string) => void,
+  report: (position: number, message: string) => void,
 ): Map<number, number[]> {
   const names = new Names(parts);
   const stated = new Map(parts.map((_, position) => [position, [] as number[]]));
-  const need = (own: number, text: string) =>
-    stated.get(own)?.push(...names.in(text, own, (name) => onMissing(own, quoted(name))));
+  const reported = new Set<string>();
+  /** `mustName` is false for words that may be about something other than tasks. */
+  function named(own: number, text: string, mustName: boolean): number[] {
+    const missing: string[] = [];
+    const found = names.in(text, own, (name) => missing.push(name));
+    const words = text.replace(/^[\s:]+|[\s.]+$/g, "");
+    if (mustName && found.length + missing.length === 0 && /^(?!n\/a$).*[\p{L}\d]/iu.test(words)) missing.push(words);
+    for (const name of missing) {
+      if (!reported.has(`${own} ${name}`)) report(own, `Its dependency ${quoted(name)} is not among these tasks.`);
+      reported.add(`${own} ${name}`);
+    }
+    return found;
+  }
+  const need = (own: number, text: string, mustName: boolean) => stated.get(own)?.push(...named(own, text, mustName));
+  const block = (own: number, text: string) => {
+    for (const other of named(own, text, false)) stated.get(other)?.push(own);
+  };
 
   for (const [own, { needs }] of parts.entries())
-    for (const text of needs.map((one) => withoutAsides(one).replace(/^(?:depends on|requires|after) /i, "")))
-      if (!DENIAL.test(text) && text.search(VERB) < 0) need(own, text);
+    for (const one of needs) {
+      const [, verb = "", text = ""] =
+        /^(?:(depends on|requires|after|blocks) )?(.*)$/is.exec(withoutAsides(one)) ?? [];
+      if (DENIAL.test(text)) continue;
+      if (/^blocks/i.test(verb)) block(own, text);
+      // What follows another verb is about something else.
+      else if (verb || text.search(VERB) < 0) need(own, text.split(NEXT_VERB)[0] as string, /^depends/i.test(verb));
+    }
 
-  for (const statement of statements) {
+  const owned = new Set(parts.flatMap(({ needs }) => needs));
+  for (const statement of statements.flatMap((one) => withAsidesApart(one, names))) {
     const [, topic = "", said = statement] = /^([^:]{1,200}): (.*)$/.exec(statement) ?? [];
     for (const clause of withoutAsides(said)
       .split(/ [-–—] |[;.] |,? but |, (?=can|may)/)
@@ -155,9 +204,12 @@ export function statedDependencies(
       const subjects = before.length > 0 ? before : names.in(topic);
       for (const [at, { 0: verb, 1: isWaiting, index }] of verbs.entries()) {
         const object = clause.slice(index + verb.length, verbs[at + 1]?.index);
+        if (subjects.length === 0 && isWaiting && !owned.has(statement) && /^\W*$/.test(topic + clause.slice(0, index)))
+          for (const other of names.in(object).slice(0, 1))
+            report(other, `${quoted(statement)} does not say which task waits, and is left out.`);
         for (const own of subjects)
-          if (isWaiting) need(own, object);
-          else for (const other of names.in(object)) stated.get(other)?.push(own);
+          if (isWaiting) need(own, object, /^(?:depend|blocked)/i.test(verb));
+          else block(own, object);
       }
       const chain = verbs.length > 0 ? [] : clause.split(/→|-+>/).map((link) => names.in(link));
       // Where two ranges overlap, what is in both has no known order.

@@ -15,6 +15,9 @@ const FILLERS = new Set("a an and the to for of in on with".split(" "));
 const stemsOf = (title: string) =>
   new Set(wordsOf(title).flatMap((word) => (FILLERS.has(word) ? [] : word.replace(/(?<=...)(?:ing|ed|es|e|s)$/, ""))));
 
+/** Unrelated tasks share these. */
+const VERBS = stemsOf("add build create fix implement improve make remove set up support update use write");
+
 function likeness(one: Set<string>, other: Set<string>): number {
   let shared = 0;
   for (const word of one) if (other.has(word)) shared++;
@@ -103,14 +106,14 @@ export function matchPlan(passages: readonly Passage[], items: readonly PlanItem
         const isReplaced = passage.mark === "done" && item.mark !== "done";
         const isRepeated = titled(passage.digests.title).length > 1;
         const isOtherKind = hadSubtasks.has(passage.serial) !== hasSubtasks.has(item.position);
-        const needed =
-          !isNear || isReplaced || isOtherKind
-            ? ALIKE.anywhere
-            : isInPlace
-              ? hasSameId
-                ? 0
-                : ALIKE.inPlace
-              : ALIKE.siblings;
+        const { description } = item.digests;
+        // The place and the number alone do not tell a rewritten item from other work that took its line.
+        const isRewritten =
+          isInPlace &&
+          ((description !== NO_TEXT && description === passage.digests.description) ||
+            [...stems].some((stem) => old.has(stem) && !VERBS.has(stem)));
+        const inPlace = hasSameId ? 0 : ALIKE.inPlace;
+        const needed = !isNear || isReplaced || isOtherKind ? ALIKE.anywhere : isRewritten ? inPlace : ALIKE.siblings;
         if (score < needed || (isRepeated && !isNear)) return [];
         return {
           item,

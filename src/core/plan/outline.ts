@@ -4,7 +4,7 @@ import { type Block, blocksOf } from "../../util/markdown/blocks.ts";
 import { splitFrontMatter } from "../../util/markdown/markdown.ts";
 import { grouped } from "../../util/text/text.ts";
 import { namesPlan, type Role, roleOf } from "./headings.ts";
-import { type Node, nodeOf, PassageReader } from "./passage-reader.ts";
+import { type List, type Node, nodeOf, PassageReader } from "./passage-reader.ts";
 import { type Mark, readTitle } from "./title.ts";
 
 export interface Part extends Pick<Node, "id" | "title" | "labels" | "criteria" | "needs" | "first" | "last"> {
@@ -24,9 +24,9 @@ interface Section {
 
 /**
  * What counts as a task beside boxes and headings such as "Phase 1". Each is tried only if those before it find nothing,
- * so that in a plan with boxes, other bullets are detail.
+ * so that in a plan with steps or checklists, other bullets are detail.
  */
-const READINGS = ["boxes", "steps", "bullets", "headings"] as const;
+const READINGS = ["steps", "bullets", "headings"] as const;
 
 type Reading = (typeof READINGS)[number];
 
@@ -38,18 +38,24 @@ const isOneTask = ({ id }: Node) => /^(?:task|step|t-?\d|\d)/i.test(id ?? "");
 const anyOf = (nodes: Node[], test: (node: Node) => boolean): boolean =>
   nodes.some((node) => test(node) || anyOf(node.children, test));
 
+/** A few boxes among plain bullets make no checklist. */
+function hasChecklist(nodes: Node[]): boolean {
+  const items = nodes.filter(({ isHeading, hasBox }) => hasBox || !isHeading);
+  return (items.length > 0 && items.every(({ hasBox }) => hasBox)) || nodes.some((node) => hasChecklist(node.children));
+}
+
 export function outlineOf(text: string, name: string): { parts: Part[]; dependencyLines: string[] } {
   const { content } = splitFrontMatter(text);
   const markdown = text.slice(0, text.length - content.length).replace(/[^\n]/g, "") + content;
   const lines = markdown.split("\n");
   const top = sectionsOf(blocksOf(markdown));
   const isPlan = namesPlan(top.heading.title) || namesPlan(name.replace(/^.*\//, ""));
-  for (const reading of isPlan ? READINGS : READINGS.slice(0, 2)) {
+  for (const reading of isPlan ? READINGS : READINGS.slice(0, 1)) {
     const dependencyLines: string[] = [];
     const nodes = tasksOf(top, { lines, reading, isPlan, dependencyLines });
-    const isFound = ({ hasBox, id }: Node) =>
-      reading === "boxes" ? hasBox : reading !== "steps" || !isPlan || id !== null;
-    if (anyOf(nodes, isFound)) return { parts: flattened(withoutSummary(nodes)), dependencyLines };
+    const isFound =
+      reading === "steps" && isPlan ? hasChecklist(nodes) || anyOf(nodes, ({ id }) => id !== null) : nodes.length > 0;
+    if (isFound) return { parts: flattened(withoutSummary(nodes)), dependencyLines };
   }
   return { parts: [], dependencyLines: [] };
 }
@@ -89,18 +95,41 @@ interface Document {
   dependencyLines: string[];
 }
 
+/** A section is asked about once for each of its lists, of which it may have thousands. */
+function perSection(test: (section: Section) => boolean): (section: Section) => boolean {
+  const known = new Map<Section, boolean>();
+  return (section) => known.get(section) ?? (known.set(section, test(section)).get(section) as boolean);
+}
+
 function tasksOf(top: Section, { lines, reading, isPlan, dependencyLines }: Document): Node[] {
   const reader = new PassageReader(lines);
 
-  function takesList({ heading, role, sections }: Section, isOrdered: boolean): boolean {
-    if (reading === "boxes" || isOneTask(heading) || sections.some((one) => isNamedWork(one.heading))) return false;
+  const hasBoxes = perSection(
+    ({ blocks, sections }): boolean =>
+      blocks.some((block) => reader.hasBoxes(block)) ||
+      sections.some((one) => one.role !== "criteria" && hasBoxes(one)),
+  );
+  const hasSteps = perSection(({ blocks }) => blocks.some((block) => block.type === "list" && block.isOrdered));
+
+  /** Of the headings 2.1 to 2.4, those without boxes are as much work as those with. */
+  const hasNumberedWork = ({ sections }: Section) =>
+    sections.some((one) => !one.role && one.heading.id?.includes(".") && hasBoxes(one));
+
+  function takesList(section: Section, list: List): boolean {
+    const { heading, role, sections } = section;
+    const { isOrdered } = list;
+    if (isOneTask(heading) || sections.some((one) => isNamedWork(one.heading))) return false;
+    if (reader.hasOwnBoxes(list)) return isOrdered || isPlan || isNamedWork(heading) || role === "list";
+    // Plain bullets beside a checklist or numbered steps are detail.
+    if (reading === "steps" && !isOrdered && (hasSteps(section) || hasBoxes(section))) return false;
     if (isNamedWork(heading) || role === "list") return true;
-    if (heading === top.heading) return isPlan && (reading !== "steps" || (isOrdered && sections.length === 0));
+    if (heading === top.heading)
+      return isPlan && (reading !== "steps" || (isOrdered && sections.every((one) => one.role || hasBoxes(one))));
     return role === "finished" ? isPlan : reading === "bullets";
   }
 
   /** Adds what the section says to `owner`, the nearest heading above it that may be a task. */
-  function visit(section: Section, owner: Node, above: Role | undefined): void {
+  function visit(section: Section, owner: Node, above: Role | undefined, isAmongWork = false): void {
     const { heading, blocks, sections } = section;
     const isAside = (role: Role | undefined) => role === "prose" || role === "dependencies";
     const isMuted = above === "criteria" || above === "example";
@@ -115,17 +144,18 @@ function tasksOf(top: Section, { lines, reading, isPlan, dependencyLines }: Docu
       if (isOwned) owner.needs.push(...stated);
       dependencyLines.push(...stated);
     }
-    const node = { ...heading, children: [], body: [], criteria: [], needs: [] } as Node;
+    const node = { ...heading, children: [], body: [], criteria: [], needs: [...heading.needs] } as Node;
     if (role !== "criteria") {
       const isDetail = isAside(role) || (isOwned && isOneTask(owner));
-      reader.read(blocks, node, (isOrdered) => !isDetail && takesList(section, isOrdered));
+      reader.read(blocks, node, (list) => !isDetail && takesList(section, list));
     }
     if (role === "finished") for (const child of node.children) child.mark ??= "done";
     if (above === "finished") node.mark ??= "done";
-    if (!role) for (const inner of sections) visit(inner, node, undefined);
+    const isWorkBelow = hasNumberedWork(section);
+    if (!role) for (const inner of sections) visit(inner, node, undefined, isWorkBelow);
 
     const isNumberedStep =
-      heading.id !== null && reading !== "boxes" && (above === "list" || (isNamedWork(owner) && !isOneTask(owner)));
+      heading.id !== null && (isAmongWork || above === "list" || (isNamedWork(owner) && !isOneTask(owner)));
     const isTask =
       !role &&
       (node.children.length + node.criteria.length > 0 ||
@@ -135,6 +165,7 @@ function tasksOf(top: Section, { lines, reading, isPlan, dependencyLines }: Docu
         reading === "headings");
     if (isTask && node.title) owner.children.push(node);
     else {
+      for (const child of node.children) child.needs.push(...heading.needs);
       owner.children.push(...node.children);
       if (isOwned || !role) owner.criteria.push(...node.criteria);
       if (isOwned && node.body.length > 0) owner.body.push("", lines[heading.first] as string, ...node.body);
@@ -143,8 +174,9 @@ function tasksOf(top: Section, { lines, reading, isPlan, dependencyLines }: Docu
   }
 
   const root = Object.assign(top.heading, { children: [], body: [], criteria: [], needs: [] }) as Node;
-  reader.read(top.blocks, root, (isOrdered) => takesList(top, isOrdered));
-  for (const section of top.sections) visit(section, root, undefined);
+  reader.read(top.blocks, root, (list) => takesList(top, list));
+  const isWorkBelow = hasNumberedWork(top);
+  for (const section of top.sections) visit(section, root, undefined, isWorkBelow);
   // The title is a task only if the whole plan has criteria, which need one.
   const needsRoot = root.criteria.length > 0 && root.children.length > 0;
   return needsRoot ? [{ ...root, title: root.title || "The whole plan" }] : root.children;
@@ -172,9 +204,13 @@ function withoutSummary(nodes: Node[]): Node[] {
 /** Lists each task before its subtasks. A task without a mark of its own takes its parent's, or else its subtasks'. */
 function flattened(nodes: Node[]): Part[] {
   const parts: Part[] = [];
+  let lastOpen = -1;
   function add(node: Node, parent: number | null, inherited: Mark | undefined): Part {
     const { id, title, labels, criteria, needs, first, last, isHeading } = node;
-    const mark = node.mark ?? (inherited === "done" || inherited === "cancelled" ? inherited : undefined);
+    // A checkpoint's tick is an ornament while work before it, under the same parent, is open.
+    const isEarly = isHeading && !node.hasBox && /^checkpoint\b/i.test(title) && lastOpen > (parent ?? -1);
+    const own = isEarly && node.mark === "done" ? undefined : node.mark;
+    const mark = own ?? (inherited === "done" || inherited === "cancelled" ? inherited : undefined);
     const body = node.body
       .join("\n")
       .replace(/\n{3,}/g, "\n\n")
@@ -193,6 +229,7 @@ function flattened(nodes: Node[]): Part[] {
       mark: mark ?? "open",
     };
     const position = parts.push(part) - 1;
+    if (mark === "open" && !labels.includes("optional")) lastOpen = position;
     const children = nested(node.children).map((child) => add(child, position, mark));
     const required = children.filter((child) => !child.labels.includes("optional") && child.mark !== "cancelled");
     if (!mark && required.length > 0 && required.every((child) => child.mark === "done")) part.mark = "done";

@@ -16,6 +16,8 @@ export interface Node extends Title {
   children: Node[];
 }
 
+export type List = Extract<Block, { type: "list" }>;
+
 export function nodeOf(title: Title, first: number, last: number): Node {
   const { rest, needs } = takeNeeds(title.title);
   const lists = { body: [], criteria: [], needs, children: [] };
@@ -44,8 +46,12 @@ export class PassageReader {
     return block.items.some((item) => BOX.test(this.#lead(item)) || item.blocks.some((one) => this.hasBoxes(one)));
   }
 
+  hasOwnBoxes({ items }: List): boolean {
+    return items.some((item) => BOX.test(this.#lead(item)));
+  }
+
   /** `takesList` says whether a list's items are tasks although they have no boxes. */
-  read(blocks: Block[], node: Node, takesList: (isOrdered: boolean) => boolean, indent = 0): void {
+  read(blocks: Block[], node: Node, takesList: (list: List) => boolean, indent = 0): void {
     let [owner, label]: [Node, string | undefined] = [node, undefined];
     let hasList = false;
     for (const block of blocks) {
@@ -58,7 +64,7 @@ export class PassageReader {
         // A list under a label such as "Files:" is detail, and so are a phase's further lists.
         const areTasks =
           (role === "list" || (!(node.id && hasList) && (label === undefined || label.split(" ").length > 4))) &&
-          takesList(block.isOrdered);
+          takesList(block);
         hasList = true;
         if (areTasks || this.hasBoxes(block)) owner = node;
         owner.body.push("");
@@ -154,8 +160,11 @@ export class PassageReader {
       owner.mark ??= mark;
       return true;
     }
-    const { rest, needs } = takeNeeds(NEEDS.test(label) ? `depends on ${value}` : withoutEmphasis(line));
-    if (NEEDS.test(label) && needs.length === 0) owner.needs.push(value);
+    const said = NEEDS.test(label) ? `depends on ${value}` : withoutEmphasis(line);
+    const { rest, needs } = takeNeeds(/^[_*]?blocks$/i.test(label) ? `(blocks ${value.replace(/\.$/, "")})` : said);
+    // "Requires:" and "Dependencies:" often name packages, so only these labels must name a task.
+    const namesTask = /depends|blocked/i.test(label);
+    if (NEEDS.test(label) && needs.length === 0) owner.needs.push(namesTask ? said : value);
     owner.needs.push(...needs);
     return needs.length > 0 && !/\p{L}/u.test(rest);
   }

@@ -1,5 +1,6 @@
 // Reads the tasks that a Markdown plan states, and tells which of them an earlier version of the plan had.
 
+import { stripVTControlCharacters } from "node:util";
 import { sha256 } from "../../util/hash/hash.ts";
 import { clip, unique } from "../../util/text/text.ts";
 import { Problems } from "../import/import-formats.ts";
@@ -78,7 +79,9 @@ export const recordOf = ({ id, lines }: Pick<PlanItem, "id" | "lines">): string 
 export function readPlan(text: string, name: string | null): Plan {
   const storable = text.toWellFormed().replaceAll("\0", "\ufffd").replace(/\r\n?/g, "\n");
   // Text that is pasted from a page has no-break spaces, which Markdown does not take for spaces after a bullet.
-  const spaced = storable.replace(/^[^\p{L}\n]+/gmu, (start) => start.replaceAll("\u00a0", " "));
+  const spaced = storable
+    .replace(/.+/g, stripVTControlCharacters)
+    .replace(/^[^\p{L}\n]+/gmu, (start) => start.replaceAll("\u00a0", " "));
   const { parts, dependencyLines } = outlineOf(spaced, name ?? "");
   const problems = new Problems();
   const items = parts.map((part) => itemOf(part, problems));
@@ -87,10 +90,9 @@ export function readPlan(text: string, name: string | null): Plan {
 
   const isWithin = (position: number | null, top: number): boolean =>
     position !== null && (position === top || isWithin(items[position]?.parent ?? null, top));
-  const stated = statedDependencies(parts, dependencyLines, (position, name) => {
-    const message = `Its dependency ${name} is not among these tasks.`;
-    problems.add("dangling_link", recordOf(items[position] as PlanItem), message);
-  });
+  const stated = statedDependencies(parts, dependencyLines, (position, message) =>
+    problems.add("dangling_link", recordOf(items[position] as PlanItem), message),
+  );
   for (const [own, item] of items.entries()) {
     const isApart = (other: number) => !isWithin(own, other) && !isWithin(other, own);
     item.stated = unique(stated.get(own) ?? []).filter(isApart);

@@ -18,13 +18,18 @@ const NUMBER = String.raw`\d{1,4}[a-z]?(?:\.\d{1,4}[a-z]?){0,4}`;
 
 const KINDS = "phase|stage|milestone|sprint|wave|epic|week|day|task|step|user story|story|fase|étape|schritt";
 
+const UNITS =
+  "[x×%s]|ms|secs?|seconds?|mins?|minutes?|hours?|days?|times|million|[kKMGT]i?B|[kMG]?Hz|px|r?em|[mck]m|kg";
+
 const IDS = [
   new RegExp(
     String.raw`^((?:${KINDS})(?:[ -]?${NUMBER}|[ -](?:[A-Z]\d{1,3}|(?:[A-Z]|[IVX]{1,4})(?= ?(?:[:.(–—-]|$)))))(?![\p{L}\d])`,
     "iu",
   ),
   new RegExp(String.raw`^\[?((?:T|M|TASK|US)-?${NUMBER}|TXXX)\]?(?![\p{L}\d])`, "u"),
-  /^(\d{1,3}(?:\.\d{1,3}[a-z]?){1,4})[.):]?(?=\s)/,
+  /^(\d{1,3}(?:\.\d{1,3}[a-z]?){1,4})[.):](?=\s)/,
+  // "1.5x" and "2.5 GB" are amounts.
+  new RegExp(String.raw`^(\d{1,3}(?:\.\d{1,3}[a-f]?){1,4})(?=\s)(?! (?:${UNITS})(?![\p{L}\d-]))`, "u"),
   /^(\d{1,3}[a-z]?)\\?[.)](?=\s)/,
 ];
 
@@ -49,6 +54,9 @@ const ENDINGS = WORDS.map(([mark, words]): [Mark, RegExp[]] => [
     ...(mark === "done" ? [/\s(?:DONE|COMPLETED?)$/] : []),
   ],
 ]);
+
+/** A remark may follow, as in "~~Docs~~ (not needed)". In "~~Docs~~ Manual", a word is only replaced. */
+const STRUCK = /^(?:~~[^~]+~~ ?)+(?=$|\(|[-–—:] )/;
 
 export const withoutBullet = (line: string): string => line.replace(/^\s*(?:[-*+]|\d{1,9}[.)])(?:\s+|$)/, "");
 
@@ -77,8 +85,12 @@ export function readTitle(line: string): Title {
 
   const ending = ENDINGS.find(([, patterns]) => patterns.some(take))?.[0];
   const sign = SIGNS.find(([, { source }]) => take(new RegExp(`^${source}|${source}$`, "u")))?.[0];
-  const struck = /^~~([^~]+)~~$/.exec(text)?.[1];
-  text = struck ?? text;
+  let struck = false;
+  const takeStrike = () => {
+    struck ||= STRUCK.test(text);
+    text = text.replace(STRUCK, (words) => words.replaceAll("~~", ""));
+  };
+  takeStrike();
   const whole = text;
   take(/^(?:\p{Extended_Pictographic}|\ufe0f|\u200d)+(?=\s)/u);
   let id: string | undefined;
@@ -87,6 +99,7 @@ export function readTitle(line: string): Title {
   const labels = star ? ["optional"] : [];
   const TAG = /^\[(P|US-?\d{1,3}[a-z]?)\](?!\()/;
   for (let tag = take(TAG); tag; tag = take(TAG)) labels.push(tag[1] === "P" ? "parallel" : (tag[1] as string));
+  takeStrike();
 
   const said = ending ?? sign ?? (struck ? "cancelled" : undefined);
   const boxed = /[xX✓✔✅]/u.test(tick ?? "") ? "done" : /[~/-]/.test(tick ?? "") ? "doing" : undefined;

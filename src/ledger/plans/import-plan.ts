@@ -6,6 +6,7 @@ import { LIMITS } from "../../core/input/limits.ts";
 import { taskRef } from "../../core/input/refs.ts";
 import type { Passage } from "../../core/plan/passage.ts";
 import { type PlanItem, passageOf, readPlan, recordOf } from "../../core/plan/plan.ts";
+import { isHandedOff } from "../../core/task/task.ts";
 import { grouped, quoted } from "../../util/text/text.ts";
 import { restrictionFields, restrictionOf } from "../access/restriction.ts";
 import { requireWritable } from "../access/write-access.ts";
@@ -91,6 +92,12 @@ export const importPlan = defineOperation({
         updates.get(position)?.fields.push("status");
     const updated = [...updates.values()].filter(({ fields }) => fields.length > 0);
 
+    for (const [position, item] of items.entries()) {
+      const parent = matched.get(item.parent ?? -1);
+      if (parent && matched.get(position)?.passage.parent !== parent.passage.serial)
+        await reportFinishedParent(merging, item, idAt(position), parent.id);
+    }
+
     const kept = new Set(matched.values());
     for (const task of earlier) if (!kept.has(task)) await markGone(merging, task, path);
     return {
@@ -120,6 +127,15 @@ function newTicks(items: readonly PlanItem[], matched: ReadonlyMap<number, Plann
     if (isNew) ticks.set(position, below(position));
   }
   return ticks;
+}
+
+/** A finished parent has already freed what waits for it, so work that is put below it holds nothing up. */
+async function reportFinishedParent({ context, problems }: Merging, item: PlanItem, id: number, parentId: number) {
+  if (item.mark === "done" || item.mark === "cancelled" || item.labels.includes("optional")) return;
+  const { ref, status } = await loadTask(context, parentId);
+  if (!isHandedOff(status) || isHandedOff((await loadTask(context, id)).status)) return;
+  const message = `${taskRef(id)} is new under ${ref}, which stays ${status}. So what waits for ${ref} does not wait for it.`;
+  problems.add("changed", recordOf(item), message);
 }
 
 async function markGone({ context, problems }: Merging, task: PlannedTask, path: string | null): Promise<void> {
