@@ -203,6 +203,15 @@ describe("sync github", SLOW, () => {
     expect((await dev.show("#3")).status).toBe("todo");
   });
 
+  test("takes no closing in place of a witness", async () => {
+    const { hub, dev, one, sync } = await synced();
+    await dev.set("gates.require_witness", "true");
+    await one.start("T-1");
+    hub.edit(1, { state: "closed", reason: "completed" });
+    expect((await sync()).items).toMatchObject([{ issue: 1, conflicts: [{ field: "state" }] }]);
+    expect((await dev.show("T-1")).status).toBe("doing");
+  });
+
   test("takes GitHub's text as data", async () => {
     const { hub, dev, one, two, sync, sql } = await synced();
     await one.start("T-1");

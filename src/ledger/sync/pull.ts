@@ -12,7 +12,7 @@ import { indexTask, saveTask } from "../task-updates/task-updates.ts";
 import { endClaims } from "../tasks/claims.ts";
 import { recountDependents } from "../tasks/dependencies.ts";
 import { claimsOf, saveHandoff } from "../tasks/handoff-record.ts";
-import { loadTask, type Task } from "../tasks/tasks.ts";
+import { commandChecks, loadTask, type Task } from "../tasks/tasks.ts";
 import { announceReady } from "../workflow/handoff-news.ts";
 import { closeTask } from "../workflow/stop.ts";
 import { updateTask } from "../workflow/update.ts";
@@ -47,7 +47,11 @@ export async function pullValue(
 /** Whether taking this state would get round a review or a gate, or undo a handoff, so that a person must say. */
 export function needsPerson({ settings }: Context, task: Task, state: string): boolean {
   if (state === "open") return false;
-  const isGated = settings["gates.require_proof"] || ["checked", "supervised"].includes(task.terms?.autonomy ?? "");
+  const mayHaveChecks = task.checks === null || commandChecks(task.checks).length > 0;
+  const isGated =
+    settings["gates.require_proof"] ||
+    (settings["gates.require_witness"] && mayHaveChecks) ||
+    ["checked", "supervised"].includes(task.terms?.autonomy ?? "");
   return isHandedOff(task.status) || (state === "completed" && isGated);
 }
 
