@@ -212,6 +212,18 @@ describe("sync github", SLOW, () => {
     expect((await dev.show("T-1")).status).toBe("doing");
   });
 
+  test("returns a rejected task to triage if it was never admitted", async () => {
+    const { hub, dev, one, sync } = await synced();
+    hub.open("Spam", { author: "eve" });
+    await sync();
+    hub.edit(2, { state: "closed", reason: "completed" });
+    await sync();
+    expect((await dev.call("reject_handoff", { task: "T-2", reason: "Spam." })).status).toBe("triage");
+    await dev.call("admit_task", { task: "T-2" });
+    await one.start("T-2");
+    expect((await dev.show("T-2")).status).toBe("doing");
+  });
+
   test("takes GitHub's text as data", async () => {
     const { hub, dev, one, two, sync, sql } = await synced();
     await one.start("T-1");

@@ -7,11 +7,11 @@ import { recountDependents } from "../tasks/dependencies.ts";
 import type { Task, TaskChanges } from "../tasks/tasks.ts";
 import { announceReopening } from "../workflow/handoff-news.ts";
 
-/** Makes a task that was handed off one to do again. `event` is what sent it back. */
+/** Makes a task that was handed off one to do again, or to admit if it never was. `event` is what sent it back. */
 export async function reopenTask(context: Context, task: Task, event: number, more?: TaskChanges): Promise<Task> {
   const reopened = await saveTask(context, task, {
     ...more,
-    status: "todo",
+    status: task.admitted ? "todo" : "triage",
     finished_at: null,
     rechecks: null,
     verdict: verdictBeforeProof(task),

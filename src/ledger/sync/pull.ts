@@ -61,7 +61,6 @@ async function pullState(context: Context, given: Task, state: IssueState): Prom
   if (state !== "completed" && (isHandedOff(task.status) || task.status === "cancelled")) {
     const event = await recordEvent(context, task.id, { type: "reopened" });
     task = await reopenTask(context, task, event, { reason: null });
-    if (!task.admitted) task = await saveTask(context, task, { status: "triage" });
   }
   if (state === "not_planned")
     await closeTask(context, task, "cancelled", { reason: "Its issue was closed as not planned." });
