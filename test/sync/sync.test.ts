@@ -224,6 +224,18 @@ describe("sync github", SLOW, () => {
     expect((await dev.show("T-2")).status).toBe("doing");
   });
 
+  test("shows the witness among the requirements", async () => {
+    const { hub, box, dev, one, sync } = await synced();
+    await dev.set("gates.require_witness", "true");
+    await one.start("T-1");
+    box.write("src/price.js", "export const price = 2;\n");
+    await one.run();
+    await one.done("T-1");
+    await sync();
+    expect(visible(hub.issue(1).comments[0])).toMatch(/Requirements: build passed, witness missing\.$/);
+    await expectIdle(hub, sync);
+  });
+
   test("takes GitHub's text as data", async () => {
     const { hub, dev, one, two, sync, sql } = await synced();
     await one.start("T-1");

@@ -3,8 +3,10 @@
 import { bodyFor, digestOf, keyIn, marker, oneLine, STATUS_MARKER } from "../../core/sync/issue-text.ts";
 import type { Issue, IssueComment } from "../../core/sync/sync.ts";
 import { isHandedOff } from "../../core/task/task.ts";
+import type { Requirement } from "../../core/verdict/verdict.ts";
 import { clip } from "../../util/text/text.ts";
 import type { Context } from "../context/context.ts";
+import { judge } from "../proof/judge.ts";
 import { latestHandoff } from "../tasks/handoff-record.ts";
 import type { Task } from "../tasks/tasks.ts";
 import { isGitHubUser, type Link } from "./links.ts";
@@ -18,6 +20,10 @@ export const isStatusComment = (link: Link, { id, body, has_say, author }: Issue
 
 const quote = (text: string) => clip(text, SAID_LENGTH).replace(/^/gm, "> ");
 
+/** A reason can quote a run, and the name of a review or an output can be that of a restricted document. */
+const standing = ({ kind, name, state }: Requirement) =>
+  `${["check", "work", "criterion"].includes(kind) ? name : kind} ${state}`;
+
 /** Only what every reader of the task may read goes here. It is empty while nobody here has worked on the task. */
 async function statusOf(context: Context, task: Task): Promise<string> {
   const lines = [];
@@ -28,12 +34,12 @@ async function statusOf(context: Context, task: Task): Promise<string> {
   if (!handoff || isGitHubUser(handoff.by)) return lines.join("\n\n");
   const who = `Handed off by ${oneLine(handoff.by)} on ${handoff.at.slice(0, 10)}`;
   if (!isHandedOff(task.status)) return [...lines, `${who}, and opened again since.`].join("\n\n");
-  const { waiver, review, requirements } = handoff;
-  const checks = requirements.filter(({ name }) => task.checks?.includes(name));
+  const { waiver, review } = handoff;
+  const { requirements } = await judge(context, task, undefined);
   return [
     `${who}: **${task.verdict}**${task.status === "review" ? ", and waits for review" : ""}.`,
     quote(handoff.what),
-    checks.length > 0 && `Checks at the handoff: ${checks.map(({ name, state }) => `${name} ${state}`).join(", ")}.`,
+    requirements.length > 0 && `Requirements: ${clip(requirements.map(standing).join(", "), SAID_LENGTH)}.`,
     waiver && `Proof was waived by ${oneLine(waiver.by)}.`,
     review?.decision === "approved" && `Approved by ${oneLine(review.by)}.`,
   ]
