@@ -193,7 +193,7 @@ describe("sync github", SLOW, () => {
       status: "done",
       verdict: "unverified",
       holder: null,
-      handoff: { by: "bob (GitHub)" },
+      handoff: { by: "bob (GitHub)", requirements: [{ name: "build", state: "missing" }] },
     });
     expect([(await dev.show("#4")).status, (await dev.show("#2")).status]).toEqual(["done", "cancelled"]);
     expect(await dev.waiting()).toEqual(["UNVERIFIED T-1"]);

@@ -3,10 +3,13 @@
 import type { InputOf } from "../../core/operation/operation.ts";
 import { type IssueState, type SingleField, type SyncRun, UNSHARED } from "../../core/sync/sync.ts";
 import { isHandedOff } from "../../core/task/task.ts";
+import { awaitsModel, type Requirement } from "../../core/verdict/verdict.ts";
 import type { Context } from "../context/context.ts";
 import { recordEvent } from "../events/events.ts";
 import { holdersOf, notify } from "../notifications/notifications.ts";
-import { criteriaOf } from "../requirements/criterion.ts";
+import { workOf } from "../proof/judge.ts";
+import { judgeRequirements } from "../requirements/all-kinds.ts";
+import { requirementNamed } from "../requirements/builders.ts";
 import { reopenTask } from "../review/reopen.ts";
 import { indexTask, saveTask } from "../task-updates/task-updates.ts";
 import { endClaims } from "../tasks/claims.ts";
@@ -67,6 +70,16 @@ async function pullState(context: Context, given: Task, state: IssueState): Prom
   if (state === "completed") await finishUnverified(context, task, true);
 }
 
+/** All that the task requires, as missing. A model's review is left out, since it is judged anew and has no change to read. */
+async function unprovenRequirements(context: Context, task: Task): Promise<Requirement[]> {
+  const all = await judgeRequirements(context, task, { measurement: undefined, work: await workOf(context, task) });
+  return all
+    .filter((requirement) => !awaitsModel(requirement))
+    .map(({ kind, name, reason }) =>
+      requirementNamed(kind, name).is("missing", kind === "criterion" ? reason : "its issue was closed without proof"),
+    );
+}
+
 /**
  * Vouch saw none of the work, so no evidence counts and no approval can make it verified. An issue that was closed before
  * it came in is no news, and so stays out of the review queue.
@@ -80,7 +93,7 @@ export async function finishUnverified(context: Context, task: Task, isNews: boo
     next: [],
     code: null,
     verdict,
-    requirements: criteriaOf(task).map((criterion) => ({ ...criterion, state: "missing", concerns: [] })),
+    requirements: await unprovenRequirements(context, task),
     work: null,
     not_covered: [],
     waiver: null,
