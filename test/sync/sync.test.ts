@@ -236,6 +236,16 @@ describe("sync github", SLOW, () => {
     await expectIdle(hub, sync);
   });
 
+  test("takes an issue whose text is not well formed", async () => {
+    const { hub, dev, sync, notesOn } = await synced();
+    hub.open("A\ud800", { body: "B\0\udc00", labels: ["c\ud800\0"] });
+    hub.comment(2, "bob", "D\ud800");
+    await sync();
+    expect(await dev.show("T-2")).toMatchObject({ title: "A\ufffd", description: "B\ufffd", labels: ["c\ufffd"] });
+    expect(await notesOn("T-2")).toEqual(["bob (GitHub): D\ufffd"]);
+    await expectIdle(hub, sync);
+  });
+
   test("takes GitHub's text as data", async () => {
     const { hub, dev, one, two, sync, sql } = await synced();
     await one.start("T-1");
@@ -285,16 +295,20 @@ describe("sync github", SLOW, () => {
     expect([await dev.list(), hub.writes()]).toEqual([["T-1", "T-2"], []]);
   });
 
-  test("leaves the issue of an erased, archived or dropped task alone", async () => {
+  test("leaves the issue of an erased or dropped task alone, and that of an archived one once it is closed", async () => {
     const { hub, dev, sync, sql } = await synced();
     for (const title of ["Archived", "Dropped"]) hub.open(title);
     await sync();
     await dev.call("erase", { id: "T-1" });
     await dev.move("T-2", "cancelled", "No.");
     await dev.call("archive_task", { task: "T-2" });
+    expect((await sync()).items).toMatchObject([{ task: "T-2", pushed: [{ what: "state not planned" }] }]);
+    const before = hub.writes().length;
+    hub.edit(2, { state: "open" });
     await dev.edit("T-3", { title: "Ours" });
-    await sync({ drop: ["T-3"] });
-    expect([hub.writes(), await sql("select id from tasks order by id")]).toEqual([
+    const { notices } = await sync({ drop: ["T-3"] });
+    expect(notices).toMatchObject([{ message: "Not synced, since the task is archived: #2." }]);
+    expect([hub.writes().slice(before), await sql("select id from tasks order by id")]).toEqual([
       [],
       [{ id: 1 }, { id: 2 }, { id: 3 }],
     ]);

@@ -157,7 +157,7 @@ export class Pass {
         await tracker.api.pause(100 * round);
         continue;
       }
-      if (!reason) report.task = merged.task;
+      if (!reason) report.task = merged.task ?? report.task;
       report.pulled.push(...merged.pulled);
       report.conflicts = merged.conflicts;
       const sent = await this.#carryOut(report, merged);

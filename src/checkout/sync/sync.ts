@@ -8,7 +8,7 @@ import type { Reply } from "../../core/operation/operation.ts";
 import type { SyncReport } from "../../core/sync/report.ts";
 import { identifyProcess, isGone } from "../../system/process/process-status.ts";
 import { sha256 } from "../../util/hash/hash.ts";
-import { quoted } from "../../util/text/text.ts";
+import { quoted, someOf, unique } from "../../util/text/text.ts";
 import { projectFacts } from "../facts/project-checks.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Address, apiOf, formatAddress, parseAddress, remoteAddress, tokenFor } from "./address.ts";
@@ -55,7 +55,7 @@ export async function syncGitHub(workspace: Workspace, input: SyncInput): Promis
     ...passed,
     ...flags,
     requests: api.requests,
-    notices: [...tracker.lacks].map(lacking),
+    notices: [...[...tracker.lacks].map(lacking), ...withheldNotices(foreseen)],
   });
 
   let approves = input.yes ?? false;
@@ -87,6 +87,14 @@ const lacking = (feature: string): Notice => ({
   code: "NOT_SYNCED",
   message: `This GitHub host has no ${feature}, so those stay in the ledger alone.`,
 });
+
+/** Only the issues are named, since the caller may not be allowed to know of their tasks. */
+function withheldNotices({ withheld }: Begun): Notice[] {
+  return unique(withheld.map(({ why }) => why)).map((reason) => {
+    const issues = withheld.filter(({ why }) => why === reason).map(({ issue }) => `#${issue}`);
+    return { code: "NOT_SYNCED", message: `Not synced, since the task is ${reason}: ${someOf(issues.reverse())}.` };
+  });
+}
 
 function parseUser(pair: string): { login: string; name: string } {
   const [, login, name] = /^@?([\w-]{1,39})\s*=\s*(.+)$/.exec(pair) ?? [];

@@ -5,7 +5,7 @@ import { DAY } from "../../core/input/duration.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { hasMarker } from "../../core/sync/issue-text.ts";
 import type { Issue } from "../../core/sync/sync.ts";
-import { fingerprint } from "../../util/hash/hash.ts";
+import { sha256 } from "../../util/hash/hash.ts";
 import { clip } from "../../util/text/text.ts";
 import { type Address, formatAddress } from "./address.ts";
 import type { Api } from "./api.ts";
@@ -59,8 +59,16 @@ export interface Head extends Omit<Issue, "comments" | "after" | "has_say"> {
   tells_sub_issues: boolean;
 }
 
+/** Anyone can write text on GitHub that the ledger's databases would not store. */
+const storable = (text: string | null | undefined) => (text ?? "").replaceAll("\0", "").toWellFormed();
+
+/** Unlike canonical JSON, this takes any text. */
+const stampOf = (value: unknown) => sha256(JSON.stringify(value));
+
 export const labelsOf = (labels: RawIssue["labels"]): string[] =>
-  labels.flatMap((label) => (typeof label === "string" ? label : label.name)?.trim() || []);
+  labels.flatMap(
+    (label) => clip(storable(typeof label === "string" ? label : label.name).trim(), LIMITS.nameLength) || [],
+  );
 
 /** A workflow's token has no account of its own. */
 const WORKFLOWS = "github-actions[bot]";
@@ -111,7 +119,7 @@ export class Tracker {
 
   /** Secrets are masked before a text is cut or remembered. */
   #text(text: string | null | undefined, limit: number): string {
-    return clip(this.#mask((text ?? "").replaceAll("\0", "").toWellFormed()), limit).trim();
+    return clip(this.#mask(storable(text)), limit).trim();
   }
 
   #authored({ id, user, body, created_at }: RawComment) {
@@ -152,9 +160,8 @@ export class Tracker {
       shape: this.#heads,
     });
     if (!open) throw new VouchError("not_allowed", "GitHub does not list the issues.", "Let the token read issues.");
-    const latest = (path: string) =>
-      this.api.one(`${path}sort=updated&direction=desc&per_page=30`, { shape: fingerprint });
-    const issues = fingerprint([open, await latest(`${this.path}/issues?state=all&`)]);
+    const latest = (path: string) => this.api.one(`${path}sort=updated&direction=desc&per_page=30`, { shape: stampOf });
+    const issues = stampOf([open, await latest(`${this.path}/issues?state=all&`)]);
     this.#stamps = { issues, comments: (await latest(`${this.path}/issues/comments?`)) ?? String(Math.random()) };
     for (const { number, id } of open) this.#ids.set(number, id);
     return open;

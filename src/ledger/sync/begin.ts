@@ -137,6 +137,7 @@ export const beginSync = defineOperation({
       linked: linked.filter(isWatched).map(({ number }) => number),
       /** These have a task that is not synced at present, and must not come in again. */
       left_alone: linked.filter((link) => !isWatched(link)).map(({ number }) => number),
+      withheld: linked.flatMap(({ number, withheld }) => (withheld ? { issue: number, why: withheld } : [])),
       outgoing,
       /** When an issue was first asked for that may have been made without the ledger hearing of it. */
       unanswered_since: unanswered.length > 0 ? Math.min(...unanswered) : null,

@@ -15,8 +15,8 @@ import {
 import type { Context } from "../context/context.ts";
 import { loadTask, type Task } from "../tasks/tasks.ts";
 import type { Pull } from "./comments.ts";
-import { type Counterpart, counterparts, type Link, type LinkState } from "./links.ts";
-import { edit, needsPerson, pullValue, stateOf } from "./pull.ts";
+import { type Counterpart, counterparts, type Link, type LinkState, stateOf } from "./links.ts";
+import { edit, needsPerson, pullValue } from "./pull.ts";
 import { agreeOn, type Intent } from "./writes.ts";
 
 export interface Sides {

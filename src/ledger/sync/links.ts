@@ -6,7 +6,7 @@ import { MINUTE } from "../../core/input/duration.ts";
 import { taskRef } from "../../core/input/refs.ts";
 import { digestOf } from "../../core/sync/issue-text.ts";
 import type { Pair } from "../../core/sync/merge.ts";
-import type { SetField, SingleField, SyncRun } from "../../core/sync/sync.ts";
+import type { IssueState, SetField, SingleField, SyncRun } from "../../core/sync/sync.ts";
 import type { Row } from "../../store/store.ts";
 import { requireWritesEverywhere } from "../access/write-access.ts";
 import type { Context } from "../context/context.ts";
@@ -89,11 +89,16 @@ export async function attach(context: Context, run: SyncRun, link: Link, number:
 
 export const mayLeave = (task: Task): boolean => isPublic(task) && task.archived_at === null;
 
+export const stateOf = ({ status }: Pick<Task, "status">): IssueState =>
+  status === "done" ? "completed" : status === "cancelled" ? "not_planned" : "open";
+
 export interface Counterpart {
   task_id: number;
   number: number;
   /** Whether the two are kept in step at present. */
   is_live: boolean;
+  /** Why they are not, where the link itself is not paused. */
+  withheld: "restricted" | "archived" | null;
 }
 
 /**
@@ -108,7 +113,7 @@ export async function counterparts(
   const rows = await db
     .selectFrom("issue_links as link")
     .innerJoin("tasks", "tasks.id", "link.task_id")
-    .select(["link.task_id", "number", "paused", "audience", "level", "archived_at"])
+    .select(["link.task_id", "number", "paused", "audience", "level", "archived_at", "status", "link.state"])
     .where("repository", "=", repository)
     .where("link.task_id", "=", (outer) =>
       outer
@@ -127,11 +132,14 @@ export async function counterparts(
     )
     .orderBy("number")
     .execute();
-  return rows.map(({ task_id, number, paused, audience, level, archived_at }) => ({
-    task_id,
-    number: number as number,
-    is_live: paused === null && audience === null && level === 0 && archived_at === null,
-  }));
+  return rows.map(({ task_id, number, paused, audience, level, archived_at, status, state }) => {
+    // An archived task is synced until its issue has heard how it ended.
+    const isAtRest =
+      archived_at !== null && (JSON.parse(state) as LinkState).agreed.state.here === digestOf(stateOf({ status }));
+    const why = audience !== null || level !== 0 ? "restricted" : isAtRest ? "archived" : null;
+    const withheld = paused === null ? why : null;
+    return { task_id, number: number as number, is_live: paused === null && why === null, withheld };
+  });
 }
 
 /** Pauses the links of just these issues, and returns them. */

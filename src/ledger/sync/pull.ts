@@ -19,10 +19,7 @@ import { commandChecks, loadTask, type Task } from "../tasks/tasks.ts";
 import { announceReady } from "../workflow/handoff-news.ts";
 import { closeTask } from "../workflow/stop.ts";
 import { updateTask } from "../workflow/update.ts";
-import { asGitHubUser, counterparts } from "./links.ts";
-
-export const stateOf = ({ status }: Task): IssueState =>
-  status === "done" ? "completed" : status === "cancelled" ? "not_planned" : "open";
+import { asGitHubUser, counterparts, stateOf } from "./links.ts";
 
 export const edit = (context: Context, { ref }: Task, changes: InputOf<typeof updateTask>) =>
   updateTask.handler(asGitHubUser(context), { task: ref, ...changes }, undefined);
@@ -63,7 +60,7 @@ async function pullState(context: Context, given: Task, state: IssueState): Prom
   let task = given;
   if (state !== "completed" && (isHandedOff(task.status) || task.status === "cancelled")) {
     const event = await recordEvent(context, task.id, { type: "reopened" });
-    task = await reopenTask(context, task, event, { reason: null });
+    task = await reopenTask(context, task, event, { reason: null, archived_at: null });
   }
   if (state === "not_planned")
     await closeTask(context, task, "cancelled", { reason: "Its issue was closed as not planned." });
