@@ -51,7 +51,9 @@ export function eventOf(dialect: HookDialect, name: string, payload: PayloadFiel
 function callOf(dialect: HookDialect, payload: PayloadFields, cwd: string): ToolCall {
   const [tool, input] = [requiredText(payload, "tool_name"), fieldsOf(payload.tool_input)];
   const action =
-    vouchAction(dialect, tool, input) ?? dialect.action(tool, input, cwd) ?? unknownToolAction(tool, input, cwd);
+    vouchAction(dialect, tool, input) ??
+    dialect.action(tool, input, cwd) ??
+    unknownToolAction(dialect.withoutServer?.(tool, payload) ?? tool.replace(/^mcp__.+?__/, ""), input, cwd);
   const inputText = action.type === "shell" ? `${action.line} ${action.cwd}` : JSON.stringify(input);
   return {
     id: optionalText(payload.tool_use_id) ?? null,

@@ -1,3 +1,4 @@
+import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
 import { openObserver } from "../../src/app/hook-observer.ts";
 import { answerHook } from "../../src/hooks/answer-hook.ts";
@@ -36,6 +37,11 @@ test("an inspection denies what any tool might change", async () => {
     ["mcp__editor__file", { command: "create", path: "a.js" }],
     ["mcp__editor__file", { command: "undo" }],
     ["mcp__not_vouch__tidy"],
+    ["mcp__sqlite__query", { sql: "DROP TABLE users" }],
+    ["mcp__sqlite__query", { sql: "select 1; call tidy()" }],
+    ["mcp__db__query", { query: "/* a */ with gone as (delete from users returning id) select * from gone" }],
+    ["mcp__web__fetch", { method: "POST" }],
+    ["mcp__files__delete_file", { command: "view", path: "a.js" }],
     ["Bash", { command: "pwsh -Command 'Remove-Item a.js'" }],
     ...inPowerShell([
       "rm a.js",
@@ -58,6 +64,12 @@ test("an inspection denies what any tool might change", async () => {
   ];
   expect(await allowed(calls)).toEqual([]);
   expect(await allowed([["write_stdin", { chars: "rm a.js\n" }]], "codex")).toEqual([]);
+  const inGemini = [["mcp_docs-search_publish"], ["mcp_search_reindex"], ["mcp_search_tidy"]];
+  expect(await allowed(inGemini, "gemini")).toEqual([]);
+  expect(await allowed([["search_reindex"], ["search_tidy"], ["docs_get_page"]], "opencode")).toEqual([
+    ["docs_get_page"],
+  ]);
+  expect(await allowed([["search-tidy"], ["docs-get_page"]], "copilot")).toEqual([["docs-get_page"]]);
 });
 
 test("an inspection lets every tool read", async () => {
@@ -71,6 +83,9 @@ test("an inspection lets every tool read", async () => {
     ["mcp__forge__listMergeRequests"],
     ["mcp__docs__resolve-library-id"],
     ["mcp__git__git_status"],
+    ["mcp__x__editor", { command: "view", path: "src/a.js" }],
+    ["mcp__sqlite__query", { sql: "SELECT * FROM log WHERE text = 'a; DROP TABLE users';" }],
+    ["mcp__docs__search", { query: "drop table syntax" }],
     ["mcp__shell__run", { command: "git log" }],
     ...inPowerShell([
       "Get-ChildItem -Recurse .\\src | Where-Object { $_.Length -gt 5 } | Format-Table",
@@ -102,7 +117,20 @@ test("no tool is a way round a definition's tools or its scope", async () => {
     expect(await asks(worker, ...call), JSON.stringify(call)).toMatch(/not among the tools/);
   for (const input of [{ path: "README" }, { source: "src/a", destination: "b" }, { files: [{ filePath: "../a" }] }])
     expect(await asks(worker, "mcp__files__move", input)).toMatch(/outside the scope/);
+  const unified = (path) => `--- a/${path}\n+++ b/${path}\n@@ -1 +1 @@\n--- old\n+new\n`;
+  const waysToName = (path) => [
+    { pathInProject: path, oldText: "a", newText: "b" },
+    { patch: unified(path) },
+    { input: `*** Begin Patch\n*** Update File: ${path}\n` },
+    { uri: pathToFileURL(box.path(path)).href },
+    { files: { [path]: "x" } },
+    { target: path },
+  ];
+  for (const input of [...waysToName("lib/a.js"), { files: { Makefile: "x" } }])
+    expect(await asks(worker, "mcp__files__change", input), JSON.stringify(input)).toMatch(/outside the scope/);
   const fine = [
+    ...waysToName("src/a.js").map((input) => ["mcp__files__change", input]),
+    ["mcp__files__write_file", { path: "src/a.md", content: unified("lib/a.js") }],
     ["mcp__files__write_file", { path: "src/a.js" }],
     ["mcp__files__read_file", { path: "README" }],
     ["mcp__forge__create_issue", { title: "A" }],

@@ -42,6 +42,7 @@ export const dialect: HookDialect = {
   lastMessage,
   denial: commonDenial,
   context: (additionalContext) => ({ additionalContext }),
+  withoutServer: (tool) => tool.replace(/^[^-]+-/, ""),
   vouchTool: /^vouch-([a-z]\w*)$/,
 
   aliases(tool, input) {

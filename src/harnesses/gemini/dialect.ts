@@ -44,6 +44,8 @@ export const dialect: HookDialect = {
   briefsAt: (prompt) => !prompt.includes("<hook_context>"),
   lastMessage: (payload) => optionalText(payload.prompt_response) ?? "",
   vouchTool: /^mcp_vouch_([a-z]\w*)$/,
+  withoutServer: (tool, { mcp_context }) =>
+    optionalText(fieldsOf(mcp_context).tool_name) ?? tool.replace(/^mcp_[^_]+_/, ""),
   denial: (reason) => ({ decision: "deny", reason }),
   aliases: (tool) => [ALIASES.get(tool) ?? []].flat(),
 

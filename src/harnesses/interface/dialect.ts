@@ -15,6 +15,8 @@ export interface HookDialect {
   action(tool: string, input: PayloadFields, cwd: string): ToolAction | undefined;
   /** Matches its name for a tool of Vouch's MCP server, and captures the server's own name for it. */
   vouchTool: RegExp;
+  /** An MCP tool's own name, where the harness does not write it as `mcp__SERVER__TOOL`. */
+  withoutServer?(tool: string, payload: PayloadFields): string;
   /** The names by which definitions refer to a tool, if they differ from the harness's name for it. */
   aliases(tool: string, input: PayloadFields): string[];
   result(payload: PayloadFields, action: ToolAction): ToolResult;

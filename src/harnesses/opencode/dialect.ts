@@ -36,6 +36,8 @@ export const dialect: HookDialect = {
   denial: (reason) => ({ decision: "deny", reason }),
   context: (additionalContext) => ({ additionalContext }),
   vouchTool: /^vouch_([a-z]\w*)$/,
+  // Its own tools for resources, such as `read_mcp_resource`, have no server's name.
+  withoutServer: (tool) => tool.replace(/^[^_]+_(?!mcp_resource)/, ""),
   aliases: (tool, input) =>
     tool === "apply_patch" ? patchAliases(optionalText(input.patchText)) : [ALIASES.get(tool) ?? []].flat(),
 
