@@ -84,7 +84,10 @@ function isObjectOfRead(words: string[], word: string): boolean {
 export function unknownToolAction(tool: string, input: PayloadFields, cwd: string): ToolAction {
   const line = input.command ?? input.cmd;
   const words = wordsOf(tool);
-  const paths = filesNamedIn(input, words.includes("patch") || words.includes("diff"));
+  const paths = filesNamedIn(
+    input,
+    ["patch", "diff", "apply"].some((word) => words.includes(word)),
+  );
   // With a file beside it, `command` is more likely an editor's verb than a line for a shell.
   const isLine = typeof line === "string" && input.args === undefined && paths.length === 0;
   if (isLine) return { type: "shell", line, cwd, background: false, isForeign: true };
