@@ -45,3 +45,6 @@ export const anyHarnessPattern = (key: "preambleTags" | "notificationTag" | "edi
 /** The harnesses that also run the hooks and MCP servers in the settings of this one. */
 export const borrowersOf = (harness: string): HookedHarness[] =>
   HOOKED_HARNESSES.filter((name) => HARNESSES[name].borrows?.from === harness);
+
+/** The programs of agents without hooks that `setup` knows. */
+export const OTHER_PROGRAMS = ["aider", "amp", "auggie", "crush", "droid", "kiro-cli", "qwen", "windsurf"] as const;

@@ -96,8 +96,19 @@ describe("for an agent without hooks", () => {
     const relay = await openRelay(box);
     onTestFinished(relay.close);
     expect((await relay.call("task_status", {}, {})).task).toBe("T-1");
-    await box.vouch("setup", "other", "--remove");
+    expect((await box.json("setup", "other", "--remove")).notices).toEqual([]);
     expect(args()).toEqual(["mcp", "--agent", "claude"]);
+  });
+
+  test("can be named by its program, and doctor examines it", async () => {
+    const box = sandbox();
+    const states = async () =>
+      (await box.json("doctor")).findings.filter(({ area }) => area === "other").map(({ state }) => state);
+    expect((await box.json("setup", "aider")).harnesses).toEqual(["other"]);
+    expect(await states()).toEqual(["ok", "ok"]);
+    box.write(".mcp.json", "{}");
+    expect(await states()).toEqual(["ok", "problem"]);
+    expect((await box.json("setup", "goose")).error.hint).toContain("other");
   });
 });
 

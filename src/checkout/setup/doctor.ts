@@ -21,10 +21,13 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { exposuresOf } from "./exposures.ts";
 import { HarnessSettings, ledgerFolder } from "./harness-settings.ts";
 import { type Hook, hookTail } from "./hook-settings.ts";
+import { hasInstructions, INSTRUCTIONS_FILE } from "./instructions.ts";
+import { serverOfOthers } from "./other-agents.ts";
+import { settingsFilesOf } from "./settings-file.ts";
 import { commandLine, startsThisVouch } from "./vouch-command.ts";
 
 export interface DoctorFinding {
-  /** `ledger`, `content`, `checks`, `secrets`, or a harness. */
+  /** `ledger`, `content`, `checks`, `secrets`, a harness, or `other` for agents without hooks. */
   area: string;
   state: "ok" | "note" | "problem";
   message: string;
@@ -69,6 +72,7 @@ export async function diagnose(workspace: Workspace): Promise<Reply<Diagnosis>> 
         if (Object.values(fired).every((at) => at === null))
           report("note", "No hook has fired yet.", settings.setup.trust.join(" "));
       });
+    await inspect("other", (report) => examineOthers(workspace, checkout, report));
   }
   await inspect("secrets", async (report) => {
     for (const { what, place, remedy } of await exposuresOf(workspace))
@@ -113,6 +117,21 @@ function examineChecks(workspace: Workspace, { root, repository }: Checkout, rep
       const { message, hint } = toVouchError(error);
       report("problem", message, hint);
     }
+  }
+}
+
+/** Says nothing where no agent without hooks is set up. */
+function examineOthers({ env }: Workspace, checkout: Checkout, report: Report): void {
+  const open = settingsFilesOf(checkout);
+  if (!hasInstructions(open(INSTRUCTIONS_FILE))) return;
+  report("ok", `${INSTRUCTIONS_FILE} has the block on working with Vouch.`);
+  const { entry, file } = serverOfOthers(open);
+  if (!entry) report("problem", `${file.name} has no MCP server vouch.`, "vouch setup other");
+  else if (!entry.program) report("note", "The MCP server is not as setup writes it for any agent, and was not tried.");
+  else if (startsThisVouch(entry.program, env)) report("ok", `The MCP server is in ${file.name}.`);
+  else {
+    const message = `The MCP server starts ${commandLine(entry.program)}, which is not this Vouch or not on PATH.`;
+    report("problem", message, "vouch setup other");
   }
 }
 

@@ -2,7 +2,7 @@
 
 import * as z from "zod/mini";
 import { optional } from "../../core/input/input-fields.ts";
-import { HARNESS_CHOICES, HOOKED_HARNESSES } from "../../harnesses/index.ts";
+import { HARNESS_CHOICES, HOOKED_HARNESSES, OTHER_PROGRAMS } from "../../harnesses/index.ts";
 import { defineOperation } from "../workspace/workspace.ts";
 
 export const setupOperations = {
@@ -13,7 +13,7 @@ export const setupOperations = {
     input: () =>
       z.strictObject({
         harness: optional(
-          z.enum([...HOOKED_HARNESSES, "other"]),
+          z.enum([...HOOKED_HARNESSES, "other", ...OTHER_PROGRAMS]),
           `${HARNESS_CHOICES}, or other for an agent without hooks (default: each that is installed)`,
         ),
         remove: optional(z.boolean(), "Take out what setup added"),

@@ -8,10 +8,9 @@ import { commandLine } from "./vouch-command.ts";
 
 // Sets up the agents that Vouch has no hooks for.
 
-/** The programs of such agents, by which `setup` knows that one is installed. */
-export const OTHER_PROGRAMS = ["aider", "amp", "auggie", "crush", "droid", "kiro-cli", "qwen", "windsurf"];
-
 const SERVERS_FILE = ".mcp.json";
+
+export const serverOfOthers = (open: OpenFile) => new ServerSettings(open(SERVERS_FILE), { serversKey: "mcpServers" });
 
 /** The harness whose own settings hold the same entry. One entry that names no harness then serves both. */
 async function sharerIn(checkout: Checkout, open: OpenFile): Promise<HarnessSettings | undefined> {
@@ -23,7 +22,7 @@ async function sharerIn(checkout: Checkout, open: OpenFile): Promise<HarnessSett
 
 export async function setUpOthers(checkout: Checkout, open: OpenFile, program: string[], remove: boolean) {
   const [page, sharer] = [open(INSTRUCTIONS_FILE), await sharerIn(checkout, open)];
-  const server = new ServerSettings(open(SERVERS_FILE), { serversKey: "mcpServers" });
+  const server = serverOfOthers(open);
   const shared = sharer?.server.entry;
 
   function addServer(): string[] {
@@ -46,7 +45,8 @@ export async function setUpOthers(checkout: Checkout, open: OpenFile, program: s
       { file: page, edits: remove ? removeInstructions(page) : addInstructions(page) },
       { file: server.file, edits: serverEdits },
     ],
-    server,
+    // An entry that was left to the harness is still Vouch's own.
+    server: sharer?.server.entry?.program ? sharer.server : server,
     steps: [
       `If your agent does not read ${SERVERS_FILE}, add this MCP server to its settings: ${commandLine([...program, ...serverTail()])}`,
     ],

@@ -2,13 +2,19 @@ import which from "which";
 import { VouchError } from "../../core/errors/errors.ts";
 import type { Notice } from "../../core/errors/notices.ts";
 import type { Reply } from "../../core/operation/operation.ts";
-import { HARNESS_CHOICES, HARNESSES, HOOKED_HARNESSES, type HookedHarness } from "../../harnesses/index.ts";
+import {
+  HARNESS_CHOICES,
+  HARNESSES,
+  HOOKED_HARNESSES,
+  type HookedHarness,
+  OTHER_PROGRAMS,
+} from "../../harnesses/index.ts";
 import type { Environment } from "../../system/environment/environment.ts";
 import { unique } from "../../util/text/text.ts";
 import { type Checkout, gitCheckout, isSetUp, requireRepository } from "../repository/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { HarnessSettings, ledgerFolder } from "./harness-settings.ts";
-import { OTHER_PROGRAMS, setUpOthers } from "./other-agents.ts";
+import { setUpOthers } from "./other-agents.ts";
 import type { ServerSettings } from "./server-settings.ts";
 import { type OpenFile, type SettingsFile, settingsFilesOf } from "./settings-file.ts";
 import { isOnPath, programWords } from "./vouch-command.ts";
@@ -38,8 +44,12 @@ interface Plan {
 
 export async function setUpHarness(
   { checkout: found, env, ledger, isRemote }: Workspace,
-  { harness, remove = false }: { harness?: Target | undefined; remove?: boolean | undefined },
+  {
+    harness: named,
+    remove = false,
+  }: { harness?: Target | (typeof OTHER_PROGRAMS)[number] | undefined; remove?: boolean | undefined },
 ): Promise<Reply<SetupResult>> {
+  const harness: Target | undefined = named && (HOOKED_HARNESSES.find((name) => name === named) ?? "other");
   const checkout = found ?? gitCheckout(requireRepository(null));
   const open = settingsFilesOf(checkout);
   const targets = harness ? [harness] : remove ? [...HOOKED_HARNESSES, "other" as const] : installedTargets(env);
