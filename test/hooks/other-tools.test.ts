@@ -8,15 +8,15 @@ import { define } from "../support/definitions.ts";
 import { recorded } from "../support/payloads.ts";
 import { sandbox } from "../support/sandbox.ts";
 
-const asks = (worker, tool_name, tool_input = {}) =>
-  worker.hook("PreToolUse", { tool_name, tool_input, tool_use_id: "a" });
+const asks = (worker, tool_name, tool_input = {}, event = "PreToolUse") =>
+  worker.hook(event, { tool_name, tool_input, tool_use_id: "a" });
 
 /** Those of the calls that an inspection lets through. */
 async function allowed(calls, harness = "claude") {
   const { worker } = await atWork(sandbox(), harness);
   await worker.hears("Review only.");
-  const passed = [];
-  for (const call of calls) if ((await asks(worker, ...call)) === null) passed.push(call);
+  const [passed, event] = [[], harness === "gemini" ? "BeforeTool" : "PreToolUse"];
+  for (const call of calls) if ((await asks(worker, call[0], call[1], event)) === null) passed.push(call);
   return passed;
 }
 
