@@ -62,6 +62,14 @@ onBothDatabases("importing", (newTeam) => {
     expect((await dev.start("T-3")).checks).toEqual(["build"]);
   });
 
+  test("a finished task that a gate never admitted is rejected into triage", async () => {
+    const shop = await newTeam();
+    await shop.dev.set("gates.require_definition", "true");
+    await importing(shop, BEADS);
+    expect((await shop.dev.call("reject_handoff", { task: "T-3", reason: "It is slow." })).status).toBe("triage");
+    expect(await shop.dev.ready()).toEqual([]);
+  });
+
   test("its tasks are worked on like any other, and nobody hears of them before", async () => {
     const shop = await newTeam();
     const { dev, one } = shop;

@@ -259,6 +259,12 @@ describe("sync github", SLOW, () => {
     expect(codesOf(await one.show("T-1"))).toContain("OUTSIDE_TEXT");
   });
 
+  test("names only the issue of a task that has become restricted", async () => {
+    const { dev, sync } = await synced();
+    await dev.edit("T-1", { classification: "internal" });
+    expect((await sync()).notices).toMatchObject([{ message: "Not synced, since the task is restricted: #1." }]);
+  });
+
   test("lets nothing restricted leave", async () => {
     const hub = await scriptedTracker();
     const { box, dev, member, sync } = cloneOf(hub);
