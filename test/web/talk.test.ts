@@ -130,6 +130,7 @@ inChromium("settling what the board shows", () => {
     const successor = await define({ call: dev }, { acceptance: ["tests"], purpose: "Upgrade with care" });
 
     await button(row("Roll it out"), "Accept").click();
+    await gone(button(row("Roll it out"), "Accept"));
     await button(row("has left force"), "Choose a definition").click();
     await button(page.dialog, "Use upgrade").click();
     await gone(row("has left force"));

@@ -52,7 +52,12 @@ export function ReasonDialog({ verb, id, text, effect, label, success, callFor }
 
 export function DialogButton(props: { dialog: VNode; isPrimary?: boolean; children: ComponentChildren }) {
   return (
-    <button type="button" class={props.isPrimary ? "button accent" : "button"} onClick={() => openDialog(props.dialog)}>
+    <button
+      type="button"
+      aria-haspopup="dialog"
+      class={props.isPrimary ? "button accent" : "button"}
+      onClick={() => openDialog(props.dialog)}
+    >
       {props.children}
     </button>
   );

@@ -52,7 +52,12 @@ export function BlockedNeed(need: TaskNeed) {
   return (
     <TaskRow need={need}>
       <MoveButton task={task} move={{ ...simpleMove(task.id, "todo"), verb: "Unblock" }} isPrimary={isAnswered} />
-      <button type="button" class={isAnswered ? "button" : "button accent"} onClick={() => openDialog(answer)}>
+      <button
+        type="button"
+        aria-haspopup="dialog"
+        class={isAnswered ? "button" : "button accent"}
+        onClick={() => openDialog(answer)}
+      >
         Answer
       </button>
     </TaskRow>

@@ -116,6 +116,7 @@ export function MoveButton({ task, move, isPrimary, shortcut, onMoved }: MoveBut
       type="button"
       class={isPrimary ? "button accent" : "button"}
       data-key={shortcut}
+      aria-haspopup={move.isInstant ? undefined : "dialog"}
       aria-keyshortcuts={shortcut}
       onClick={() => beginMove(task, move, onMoved)}
     >

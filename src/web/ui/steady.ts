@@ -19,6 +19,8 @@ function suspend(controls: Element): void {
 
 function swallow(event: Event): void {
   if (!(event.target instanceof Element && event.target.closest("[data-decides][aria-disabled]"))) return;
+  // Opening a dialog settles nothing, and the dialog names what it is about.
+  if (event.target.closest("[aria-haspopup]")) return;
   event.preventDefault();
   event.stopPropagation();
 }
