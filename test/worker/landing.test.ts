@@ -87,10 +87,11 @@ describe("a worker that lands", { ...SANDBOXED, timeout: 300_000 }, () => {
   test("finishes a conflict that it was killed in, and keeps the lines that only look like markers", async () => {
     const shop = await shopWithAgent({ "src/notes": "Heading\n=======\nold\n", "src/gone": "1\n" });
     await shop.task("sed -i s/old/one/ src/notes; rm src/gone");
+    // The third launch outlasts the clean-up after the killed worker, which must leave its sandbox whole.
     await shop.task(`case $launch in
       1) sed -i s/old/two/ src/notes; echo 2 > src/gone ;;
       2) sleep 200 ;;
-      *) printf 'Heading\\n=======\\nboth\\n' > src/notes; rm src/gone ;;
+      *) sleep 4; printf 'Heading\\n=======\\nboth\\n' > src/notes; rm src/gone ;;
     esac`);
     await shop.work("--jobs", "1");
     const worker = shop.box.start(...shop.workerArgs("--land"));

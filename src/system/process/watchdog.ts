@@ -26,12 +26,21 @@ rm -rf -- "$@"
 export const stopIfKilled = (group: number, folders: readonly string[]): (() => void) =>
   watch(SCRIPT, [String(group), ...folders]);
 
+const REMOVAL = `
+read -r _ && exit
+folder=$1; shift
+touch "$folder/.killed"
+sleep 3
+[ $# = 0 ] || find "$@" -prune ! -newer "$folder/.killed" -exec rmdir {} +
+rm -rf -- "$folder"
+`;
+
 /**
- * The same for a temporary folder, and for further ones if they are empty. They are removed once a command that runs in
- * them has had time to end.
+ * The same for a temporary folder, and for further ones if they are empty and nobody has touched them since. They are
+ * removed once a command that runs in them has had time to end.
  */
 export const removeIfKilled = (folder: string, ifEmpty: readonly string[] = []): (() => void) =>
-  watch('read -r _ && exit; sleep 3; folder=$1; shift; rmdir -- "$@"; rm -rf -- "$folder"', [folder, ...ifEmpty]);
+  watch(REMOVAL, [folder, ...ifEmpty]);
 
 function watch(script: string, args: readonly string[]): () => void {
   if (isWindows) return () => {};

@@ -1,7 +1,7 @@
 // The system's sandbox, in which a program may read the machine and write only where it is told.
 
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, realpathSync, rmdirSync } from "node:fs";
+import { mkdirSync, mkdtempSync, realpathSync, rmdirSync, utimesSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import which from "which";
@@ -46,6 +46,9 @@ export function findSandbox(env: Environment): Sandbox {
       const made = policy.reserved
         .filter((folder) => unlessDiskFails(() => mkdirSync(folder, { recursive: true })))
         .reverse();
+      // A worker that was just killed may have made them. Its watchdog would remove them, and their rules with them.
+      const now = new Date();
+      for (const folder of policy.reserved) unlessDiskFails(() => utimesSync(folder, now, now));
       const callOff = removeIfKilled(scratch, made);
       try {
         const temporary = join(scratch, "tmp");
