@@ -49,7 +49,7 @@ test.each([
   ["add Title --pri", ["--priority"]],
   ["add Title --classification c", ["confidential"]],
   ["list --status d", ["doing", "done"]],
-  ["setup c", ["claude", "codex", "copilot", "cursor"]],
+  ["setup c", ["claude", "codex", "copilot", "cursor", "crush"]],
   ["config set gates.", ["gates.require_proof", "gates.require_witness", "gates.require_definition"]],
   ["help poll v", ["vote"]],
   ["serve --po", ["--port"]],
