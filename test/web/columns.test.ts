@@ -23,7 +23,12 @@ inChromium("the columns and the graph", () => {
     await page.visit("/board");
     await button(page, "Show more (80)").click();
     const card = page.locator('[data-task="T-55"] a');
-    await card.click();
+    // All in one frame, so that the page is left before any scroll event.
+    await card.evaluate((link) => {
+      link.scrollIntoView({ block: "center" });
+      link.focus();
+      link.click();
+    });
     await button(page, "Edit").waitFor();
     await page.goBack();
     await card.and(page.locator(":focus")).waitFor();

@@ -48,7 +48,6 @@ export function ColumnsPage() {
             <div
               class={isNarrowed ? "lanes narrowed" : "lanes"}
               data-scrolls="lanes"
-              onScrollCapture={place.noteScroll}
               onFocusIn={place.noteFocus}
               onPointerMove={({ buttons }) => buttons === 0 && setDragged(null)}
             >

@@ -1,4 +1,4 @@
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { TaskStatus } from "../../core/task/task.ts";
 
 /** Where someone is on the board. */
@@ -6,7 +6,7 @@ interface Place {
   /** The space and the filters. */
   view: string;
   sizes: Partial<Record<TaskStatus, number>>;
-  /** Keyed by the `data-scrolls` of each element that was scrolled. */
+  /** Keyed by the `data-scrolls` of each element that scrolls. */
   scrolls: Record<string, { left: number; top: number }>;
   /** The card that last had the focus. */
   task?: string | undefined;
@@ -20,15 +20,13 @@ export function usePlace(view: string) {
   const place = last;
   const shown = useRef<Place | null>(null);
   const [, setSizes] = useState(place.sizes);
+  // Scroll events come a frame late, so the positions are read when the page is left.
+  useLayoutEffect(() => () => shown.current && noteScrolls(shown.current), []);
   return {
     sizes: place.sizes,
     resize(status: TaskStatus, size: number) {
       place.sizes = { ...place.sizes, [status]: size };
       setSizes(place.sizes);
-    },
-    noteScroll({ target }: Event) {
-      const { dataset, scrollLeft: left, scrollTop: top } = target as HTMLElement;
-      if (dataset.scrolls && shown.current === place) place.scrolls[dataset.scrolls] = { left, top };
     },
     noteFocus({ target }: Event) {
       place.task = (target as HTMLElement).closest<HTMLElement>("[data-task]")?.dataset.task;
@@ -43,9 +41,15 @@ export function usePlace(view: string) {
   };
 }
 
+const scrollers = () => document.querySelectorAll<HTMLElement>("[data-scrolls]");
+
+function noteScrolls({ scrolls }: Place): void {
+  for (const { dataset, scrollLeft: left, scrollTop: top } of scrollers())
+    scrolls[dataset.scrolls ?? ""] = { left, top };
+}
+
 function restore({ scrolls, task }: Place, lanes: Element): void {
-  for (const element of document.querySelectorAll<HTMLElement>("[data-scrolls]"))
-    element.scrollTo(scrolls[element.dataset.scrolls ?? ""] ?? { left: 0, top: 0 });
+  for (const element of scrollers()) element.scrollTo(scrolls[element.dataset.scrolls ?? ""] ?? { left: 0, top: 0 });
   if (!scrolls.lanes) lanes.querySelector(".lane:has(.card)")?.scrollIntoView({ block: "nearest", inline: "nearest" });
   if (task && document.activeElement?.matches("main, body"))
     lanes.querySelector<HTMLElement>(`[data-task="${task}"] a`)?.focus({ preventScroll: true });
