@@ -33,12 +33,16 @@ const ROOTS = {
   search: ["cli/commands/search/index.ts", "ledger/search/search.ts"],
 };
 
+/** What judges a run. It joins no other root's chunks, so only the modules that no root imports are grouped for it. */
+const JUDGE = ["checkout/runner/harness-run.ts"];
+
 /**
  * Returns the function that names a module's chunk after the roots that import it, directly or not. What nearly every
  * command needs is not split further. Most hooks need neither the ledger nor the command line.
  */
 function chunkNamer() {
   let reached;
+  let judging;
   const importedBy = (files, graph) => {
     const ids = new Set(files.map((file) => realpathSync(`src/${file}`)));
     for (const id of ids) for (const next of graph.getModuleInfo(id)?.importedIds ?? []) ids.add(next);
@@ -58,7 +62,9 @@ function chunkNamer() {
     if (roots.includes("cli")) return "for-cli";
     // The guard loads the settings of every ecosystem and runner at once.
     if (roots.length === 0 && /src\/ecosystems\/[\w-]+\/(watched-files\.ts|runners\/)/.test(id)) return "runners";
-    return roots.length > 0 ? `for-${roots.join("-")}` : null;
+    if (roots.length > 0) return `for-${roots.join("-")}`;
+    judging ??= importedBy(JUDGE, graph);
+    return judging.has(id) ? "judge" : null;
   };
 }
 

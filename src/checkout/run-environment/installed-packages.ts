@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { InstallRecord } from "../../ecosystems/interface/run-support.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
-import { unlessDiskFails } from "../../system/files/files.ts";
+import { textOrEmpty, unlessDiskFails } from "../../system/files/files.ts";
 import { fingerprint, sha256 } from "../../util/hash/hash.ts";
 import type { Repository } from "../repository/repository.ts";
 
@@ -27,7 +27,8 @@ export function versionOfRecords(records: readonly InstallRecord[]): string | un
 }
 
 export function rememberRecords(repository: Repository, check: string, records: readonly InstallRecord[]): void {
-  unlessDiskFails(() => writeAtomically(listFile(repository, check), JSON.stringify(records)));
+  const [file, text] = [listFile(repository, check), JSON.stringify(records)];
+  unlessDiskFails(() => textOrEmpty(file) === text || writeAtomically(file, text));
 }
 
 /** The version now, by the records of the check's last run in this worktree. Undefined if there was none. */

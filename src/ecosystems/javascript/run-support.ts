@@ -1,7 +1,6 @@
 import { mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { textOrEmpty, unlessDiskFails } from "../../system/files/files.ts";
-import { keepVariable } from "../interface/kept-variable.ts";
 import { appendOption, type InstallRecord, type RunPlace, type StartedRun } from "../interface/run-support.ts";
 import { INSTALL_RECORDS } from "./installed-packages.ts";
 
@@ -11,7 +10,7 @@ export { variables } from "./variables.ts";
 const SOURCE = /\.([cm]?[jt]s|[jt]sx)$/;
 const LOCK_FILE = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|yarn\.lock)$/;
 
-export function prepare(run: StartedRun): void {
+export async function prepare(run: StartedRun): Promise<void> {
   const { env } = run;
   env.TURBO_FORCE = "true";
   env.NX_SKIP_NX_CACHE = "true";
@@ -37,6 +36,8 @@ export function prepare(run: StartedRun): void {
   run.watchLines(SOURCE, reporters);
   const entry = `--require ${JSON.stringify(join(reporters, "preload.cjs"))}`;
   env.NODE_OPTIONS = appendOption(env.NODE_OPTIONS, entry);
+  // Hooks load this module too, and prepare no run.
+  const { keepVariable } = await import("../interface/kept-variable.ts");
   keepVariable(run, {
     name: "NODE_OPTIONS",
     entry,
