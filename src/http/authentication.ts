@@ -74,11 +74,10 @@ export function openAuthentication({ host, ledger, rate, publicUrl, clock }: Aut
       throw new VouchError("unauthenticated", "This server needs a token.", hint);
     }
     if (isBrowser) requireOwnPage(exchange);
-    const credentials = credentialsOf(exchange, secret);
+    const credentials = { ...credentialsOf(exchange, secret), isBrowser };
     if (!tokens.knows(secret)) await limitFailures(exchange, () => host.authenticate(credentials));
     tokens.take(secret);
     exchange.set("credentials", credentials);
-    exchange.set("isBrowser", isBrowser);
     await next();
     if (exchange.var.refusal?.code === "unauthenticated") tokens.forget(secret);
   };

@@ -15,7 +15,7 @@ export function callRoutes(host: Host): Hono<RequestScope> {
       return exchange.json<object>(await host.call(exchange.var.credentials, name, await readJson(exchange), options));
     })
     .post("/checkout/:name", async (exchange) => {
-      if (exchange.var.isBrowser)
+      if (exchange.var.credentials.isBrowser)
         throw new VouchError("not_allowed", "A browser has no checkout.", "Call /operations/NAME.");
       const name = hostedOperation(exchange.req.param("name"), { withInternal: true });
       exchange.set("operation", name);

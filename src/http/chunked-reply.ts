@@ -12,7 +12,8 @@ const STALL = MINUTE;
 /** Answers in JSON Lines: `{"part":…}` for each part as it comes, and then the reply or the refusal. */
 export function answerInParts(host: Host): Handler<RequestScope> {
   return async (exchange) => {
-    if (exchange.var.isBrowser) throw new VouchError("not_allowed", "A browser has no checkout.", "Use: vouch export");
+    if (exchange.var.credentials.isBrowser)
+      throw new VouchError("not_allowed", "A browser has no checkout.", "Use: vouch export");
     const name = hostedOperation(exchange.req.param("name") ?? "", { withInternal: true });
     exchange.set("operation", name);
     const [body, { outgoing }] = [await readJson(exchange), exchange.env];

@@ -10,7 +10,6 @@ export interface RequestScope {
   Bindings: HttpBindings;
   Variables: {
     credentials: Credentials;
-    isBrowser: boolean;
     /** The operation's name, for the log and the metrics. It is set only to a name that Vouch declares. */
     operation: string | undefined;
     refusal: VouchError | undefined;

@@ -51,8 +51,8 @@ export function mcpEndpoint(host: Host, version: string, streams: Streams, telem
 
   return {
     async answer(exchange) {
-      const { credentials, isBrowser } = exchange.var;
-      if (isBrowser)
+      const { credentials } = exchange.var;
+      if (credentials.isBrowser)
         throw new VouchError("unauthenticated", "MCP takes no cookie.", "Send: Authorization: Bearer TOKEN");
       // The ledger checks the token on each call, but not every message leads to one.
       await host.authenticate(credentials);

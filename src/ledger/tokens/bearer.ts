@@ -15,6 +15,8 @@ export interface Credentials {
   ledger?: string | undefined;
   /** The idempotency key, which makes a repeated write happen only once. */
   key?: string | undefined;
+  /** Whether the secret is that of a sign-in's cookie. */
+  isBrowser?: boolean | undefined;
 }
 
 function unauthenticated(message: string, kind?: Token["kind"]): VouchError {
@@ -70,20 +72,23 @@ function principalOf(shown: Token, origin: ReportedCaller): Principal {
 
 /** The token is looked up in the call's own transaction, so that no call outlasts its revocation. */
 export function bearerAuthenticator(credentials: Credentials, origin: ReportedCaller, request: unknown): Authenticator {
-  const { secret, key } = credentials;
+  const { secret, key, isBrowser } = credentials;
   return async (transaction, proceed) => {
-    const replay = transaction.mode === "write" && key !== undefined ? new Replay(secret, key, request) : undefined;
+    // A page may send a write again after a new sign-in, so its random key alone finds and opens the reply.
+    const replay =
+      transaction.mode === "write" && key !== undefined ? new Replay(isBrowser ? "" : secret, key) : undefined;
     const {
       request: asked,
       reply: kept,
       ...token
     } = await findToken(transaction, credentials, ["api", "browser"], replay?.key);
-    if (replay && asked !== null && kept !== null) return replay.open({ request: asked, reply: kept });
+    const same = isBrowser ? [token.name, request] : request;
+    if (replay && asked !== null && kept !== null) return replay.open(same, { request: asked, reply: kept });
     // A token of format 1 lacks this hash, which only its secret can give.
     const lent_hash = transaction.mode === "write" && token.lent_hash === null && lentHashOf(token, secret);
     if (lent_hash) await transaction.db.updateTable("tokens").set({ lent_hash }).where("id", "=", token.id).execute();
     const reply = await proceed(principalOf(token, origin));
-    await replay?.keep(transaction.db, reply, transaction.now);
+    await replay?.keep(transaction.db, same, reply, transaction.now);
     return reply;
   };
 }

@@ -6,7 +6,7 @@ import type { Db, Row } from "../../store/store.ts";
 import { sha256 } from "../../util/hash/hash.ts";
 
 // A write's reply is kept in the write's own transaction, so a repeat gets it instead of writing again. A reply may
-// hold a new token or restricted text, so only the same token and key can open it.
+// hold a new token or restricted text, so only the same secret and key can open it.
 
 const KEPT_FOR = DAY;
 
@@ -16,25 +16,30 @@ export class Replay {
   /** The key by which the stored reply is found. */
   readonly key: string;
   readonly #seal: Buffer;
-  readonly #request: string;
 
-  /** `request` is what must be the same in a repeat. */
-  constructor(secret: string, key: string, request: unknown) {
+  constructor(secret: string, key: string) {
     this.#seal = createHmac("sha256", secret).update(key).digest();
     this.key = sha256(this.#seal);
-    this.#request = createHmac("sha256", this.#seal).update(JSON.stringify(request)).digest("base64url");
   }
 
-  async keep(db: Db, reply: Reply<object>, at: number): Promise<void> {
+  #digestOf(asked: unknown): string {
+    return createHmac("sha256", this.#seal).update(JSON.stringify(asked)).digest("base64url");
+  }
+
+  /** `asked` is what must be the same in a repeat. */
+  async keep(db: Db, asked: unknown, reply: Reply<object>, at: number): Promise<void> {
     const nonce = randomBytes(NONCE_BYTES);
     const cipher = createCipheriv(CIPHER, this.#seal, nonce);
     const text = [cipher.update(JSON.stringify(reply)), cipher.final()];
     const sealed = Buffer.concat([nonce, cipher.getAuthTag(), ...text]).toString("base64");
-    await db.insertInto("replays").values({ key: this.key, request: this.#request, reply: sealed, at }).execute();
+    await db
+      .insertInto("replays")
+      .values({ key: this.key, request: this.#digestOf(asked), reply: sealed, at })
+      .execute();
   }
 
-  open({ request, reply }: Pick<Row<"replays">, "request" | "reply">): Reply<object> {
-    if (request !== this.#request) {
+  open(asked: unknown, { request, reply }: Pick<Row<"replays">, "request" | "reply">): Reply<object> {
+    if (request !== this.#digestOf(asked)) {
       const hint = "Give each write a key of its own, and repeat a key only with the same request.";
       throw new VouchError("conflict", "That idempotency key was used for another request.", hint);
     }
