@@ -320,7 +320,7 @@ export interface Tables {
     body: string;
     at: number;
   };
-  /** The `review_key` with which `catch-up` last showed a task to a reviewer. */
+  /** The `review_key` with which a task was last shown to a reviewer. */
   shown_keys: { actor: ActorKey; task_id: number; key: string };
   reviews: {
     id: number;

@@ -195,6 +195,38 @@ onBareLedgers("the review queue", (newTeam) => {
     expect(await dev.waiting()).toEqual(["FAILING T-4"]);
   });
 
+  test("a decision without a key is bound to what its maker was last shown", async () => {
+    const { dev, person, finish, redo } = reviewing(await newTeam());
+    const task = await finish(doubted("a test is skipped"));
+    for (const read of [() => dev.show(task), () => dev.call("task_status", { task }), dev.waiting]) {
+      await read();
+      await person("other").reject(task);
+      await redo(task, doubted("a test is gone"));
+      await refused(dev.call("approve_work", { task }), "conflict");
+      await refused(dev.reject(task), "conflict");
+    }
+    await dev.show(task);
+    expect((await dev.call("approve_work", { task })).verdict).toBe("verified");
+    expect((await dev.reject(task)).status).toBe("todo");
+  });
+
+  test("an @name in an approval, a rejection or a remark on a line is a mention", async () => {
+    const { dev, person, finish } = reviewing(await newTeam());
+    const [bob, eve] = [person("bob"), person("eve")];
+    for (const member of [bob, eve]) await member.add("Arrive");
+    const [first, second] = [await finish(doubted("a test is skipped")), await finish({})];
+    await dev.call("approve_work", { task: first, message: "Fine, if @Bob agrees." });
+    const remarks = [{ path: "a.js", line: 1, message: "@eve wrote this" }];
+    const { notices } = await dev.call("reject_handoff", { task: second, reason: "Ask @bob or @bbo.", remarks });
+    expect(notices).toMatchObject([{ code: "UNKNOWN_NAME" }]);
+    const asked = async (member) => (await member.call("needs_me", {})).others.items.map(({ code, id }) => [code, id]);
+    expect((await asked(bob)).sort()).toEqual([
+      ["APPROVED", first],
+      ["REJECTED", second],
+    ]);
+    expect(await asked(eve)).toEqual([["REJECTED", second]]);
+  });
+
   test("a move is refused if the task has changed since it was seen", async () => {
     const { dev, one, pass } = await newTeam();
     const { id: task, updated_at: if_updated_at } = await one.add("An idea", { triage: true });

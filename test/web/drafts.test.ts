@@ -25,6 +25,32 @@ inChromium("drafts and lost replies", () => {
     await eventually(async () => (await dev("search", { q: "ten" })).total).toBe(2);
   });
 
+  test("a note whose reply was lost is written once after a new sign-in, and a reason offers names", async () => {
+    const { dev, agent, page } = await openBoard();
+    await page.visit("/notes");
+    const note = page.getByLabel("Write down what others should know");
+    await note.fill("At most ten.");
+    await loseReply(page, "add_task_note");
+    await button(page, "Add note").click();
+    await page.getByRole("alert").waitFor();
+    await page.context().clearCookies();
+    await page.reload();
+    await page.getByLabel("Token").fill((await dev("create_token", { name: "dev", person: true })).token);
+    await button(page, "Sign in").click();
+    await button(page, "Add note").click();
+    await eventually(() => note.inputValue()).toBe("");
+    expect((await dev("search", { q: "ten" })).total).toBe(1);
+
+    await agent("create_task", { title: "Round prices" });
+    await page.visit("/board");
+    await page.locator(".card").hover();
+    await button(page, "Move T-1").click();
+    await page.dialog.getByRole("button", { name: /Block/ }).click();
+    await page.getByLabel("Reason").pressSequentially("Ask @bu");
+    await page.getByRole("option", { name: "builder" }).click();
+    expect(await page.getByLabel("Reason").inputValue()).toBe("Ask @builder ");
+  });
+
   test("a task is filed once though the page was reloaded while it was on its way", async () => {
     const { dev, page } = await openBoard();
     await page.route("**/create_task", (route) => route.fetch(), { times: 1 });
@@ -114,7 +140,8 @@ inChromium("where one is, and what went wrong", () => {
     expect(await alert.innerText()).not.toContain("vouch");
 
     await page.context().clearCookies();
-    await button(page, "File the task").click();
+    // Any call finds it out, and the page makes one for each event.
+    await dev("create_task", { title: "News" });
     await page.getByLabel("Token").waitFor();
     expect(await alert.innerText()).toMatch(/^You are no longer signed in/);
     const late = await openTab(server.sign_in);

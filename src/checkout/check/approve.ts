@@ -58,7 +58,7 @@ function approveSeveral({ ledger }: Workspace, { target, others = [], base, if_k
     throw new VouchError(
       "invalid_input",
       "A base or a key is for one task or branch.",
-      "Leave it out. Each task is bound to what `vouch catch-up` showed of it.",
+      "Leave it out. Each task is bound to what you were last shown of it.",
     );
   return ledger.call("approve_handoffs", { ...rest, tasks: [target ?? [], others].flat() });
 }

@@ -12,9 +12,9 @@ import { defineOperation } from "../context/context.ts";
 import { judge } from "../proof/judge.ts";
 import { isDismissable } from "../queue/dismiss.ts";
 import { firstInQueue, queueReasonsOf } from "../queue/queue.ts";
-import { describeQueued, isSettledByApproval, type QueueItem } from "../queue/queue-item.ts";
+import { describeQueued, isApprovable, type QueueItem } from "../queue/queue-item.ts";
 import { latestHandoff } from "../tasks/handoff-record.ts";
-import { isRegressed, loadTask } from "../tasks/tasks.ts";
+import { loadTask } from "../tasks/tasks.ts";
 import type { ChangedSource } from "../work/checks/changed-sources.ts";
 
 /** What can take a task out of the queue, beside a rejection. */
@@ -60,11 +60,7 @@ export const reviewQueue = defineOperation({
         changed_sources,
         archived: task.archived_at !== null,
         is_landed: task.landings !== null,
-        is_approvable:
-          isCurrent &&
-          task.archived_at === null &&
-          entry.code !== "REGRESSED" &&
-          isSettledByApproval(handoff, judgement),
+        is_approvable: isApprovable(task, handoff, judgement),
         is_dismissable: isDismissable(entry.code),
       });
     }
@@ -92,14 +88,13 @@ export const queuePlace = defineOperation({
     const at = order.findIndex(({ id }) => id === task.id);
     const refAt = (index: number) => (order[index] ? taskRef(order[index].id) : null);
     const [handoff, judgement] = [await latestHandoff(context, task), await judge(context, task, undefined)];
-    const isCurrent = handoff && judgement.judged.from === "handoff" && !isRegressed(task);
     return {
       reasons,
       place: at < 0 ? null : at + 1,
       total: order.length,
       previous: refAt(at - 1),
       next: refAt(at + 1),
-      is_approvable: isCurrent ? isSettledByApproval(handoff, judgement) : false,
+      is_approvable: isApprovable(task, handoff, judgement),
       is_dismissable: reasons[0] !== undefined && isDismissable(reasons[0]),
     };
   },

@@ -26,7 +26,7 @@ export const requestLanding = defineOperation({
   input: () => z.strictObject({ task: taskId(), if_key: ifKey() }),
   async handler(context, input) {
     const task = await requireLandable(context, input.task, false);
-    await requireKey(task, await judge(context, task, undefined), input.if_key);
+    await requireKey(context, task, await judge(context, task, undefined), input.if_key);
     const handoff = await latestHandoff(context, task);
     if (!handoff?.code?.changes_total || task.landings) {
       const why = task.landings ? "has landed already" : "changed no file, so it has nothing to land";

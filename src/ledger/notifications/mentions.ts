@@ -12,7 +12,8 @@ import { type Entry, entryOf, notFound } from "../entries/entries.ts";
 import { addLinks } from "../entries/links.ts";
 import { knownNames, peopleIn, tokenHolders } from "../membership/presence.ts";
 import type { Task } from "../tasks/tasks.ts";
-import { isCaller, type Recipient } from "./notifications.ts";
+import { addressedIn } from "./addressed.ts";
+import { isCaller, type Notification, type Recipient } from "./notifications.ts";
 import { markBlockHeard } from "./schedule.ts";
 
 export const mentionsField = (description: string) => optional(listOf(name()), description);
@@ -64,6 +65,17 @@ export async function mentionOnTask(
   names: readonly string[] | undefined,
 ): Promise<Recipient[]> {
   return names?.length ? mention(context, await entryOf(context, "task", task.id), names, task) : [];
+}
+
+/** The notification for those whom the words of a move address as `@name`, and for those in `named`. */
+export async function mentionsIn(
+  context: Context,
+  task: Task,
+  words: string | undefined,
+  { named, ...told }: Omit<Notification, "to"> & { named?: readonly string[] | undefined },
+): Promise<Notification> {
+  const to = await mentionOnTask(context, task, await addressedIn(context, task.space, words, named));
+  return { closer: `vouch ack ${task.ref}`, ...told, to, is_mention: true };
 }
 
 /** The space that something is in, with all the restrictions on it. */

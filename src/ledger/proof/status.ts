@@ -32,6 +32,7 @@ import { isBriefWithheld } from "../tasks/policies.ts";
 import { encodeTask, type Task } from "../tasks/tasks.ts";
 import { applyApprovals } from "./approvals.ts";
 import { type Judgement, judge, reviewKeyOf } from "./judge.ts";
+import { rememberRead } from "./shown.ts";
 
 export interface TaskStatusView extends Judgement {
   /** Null for a contract without a task. So are its title and status. */
@@ -70,7 +71,9 @@ export const taskStatus = defineOperation({
   async handler(context, input, measurement: Measurement | undefined): Promise<TaskStatusView> {
     const subject = await subjectOf(context, input.task);
     const plan = subject.task ? await citationOf(context, subject.task) : null;
-    return { ...(await statusOf(context, subject, measurement, input.here)), plan };
+    const status = await statusOf(context, subject, measurement, input.here);
+    if (subject.task) await rememberRead(context, subject.task, status, status.review_key);
+    return { ...status, plan };
   },
 });
 

@@ -8,12 +8,12 @@ import type { Context } from "../context/context.ts";
 import { recordEvent } from "../events/events.ts";
 import { closing } from "../notifications/items.ts";
 import { judge, reviewKeyOf } from "../proof/judge.ts";
+import { shownKeyOf } from "../proof/shown.ts";
 import { saveDismissed } from "../tasks/handoff-marks.ts";
 import { type Handoff, latestHandoff } from "../tasks/handoff-record.ts";
 import { isReviewer, mayApprove } from "../tasks/task-permissions.ts";
 import { loadTask, type Task } from "../tasks/tasks.ts";
 import { firstInQueue, queueReasonsOf } from "./queue.ts";
-import { shownKeyOf } from "./shown.ts";
 
 /** What needs review is settled only by a decision. */
 export const isDismissable = (code: QueueCode): boolean => code !== "REVIEW";
@@ -38,7 +38,7 @@ async function dismiss(context: Context, task: Task, { handoff, reasons }: { han
       .execute();
 }
 
-/** Returns whether it dismissed anything. Without `key`, it is bound to what `catch-up` last showed the caller. */
+/** Returns whether it dismissed anything. Without `key`, it is bound to what the caller was last shown. */
 export async function dismissTask(context: Context, task: Task, key: string | undefined): Promise<boolean> {
   const found = await dismissableOf(context, task);
   if (!found) return false;

@@ -14,7 +14,7 @@ import { type Judgement, judge, reviewKeyOf } from "../proof/judge.ts";
 import { changedSourcesOf } from "../read/read-task.ts";
 import { type Handoff, latestHandoff } from "../tasks/handoff-record.ts";
 import { isBriefWithheld } from "../tasks/policies.ts";
-import type { Task } from "../tasks/tasks.ts";
+import { isRegressed, type Task } from "../tasks/tasks.ts";
 import type { ChangedSource } from "../work/checks/changed-sources.ts";
 
 export interface QueueItem extends Item {
@@ -85,6 +85,14 @@ function reasonFor(
 /** Whether an approval leaves nothing open: no proof is lacking, or else that is waived. */
 export const isSettledByApproval = ({ waiver }: Handoff, { requirements }: Judgement): boolean =>
   waiver !== null || !requirements.some((requirement) => isUnmet(requirement) || awaitsOthers(requirement));
+
+/** Whether to offer an approval. An archived task is restored first, and no approval mends a regression. */
+export const isApprovable = (task: Task, handoff: Handoff | null, judgement: Judgement): boolean =>
+  handoff !== null &&
+  judgement.judged.from === "handoff" &&
+  task.archived_at === null &&
+  !isRegressed(task) &&
+  isSettledByApproval(handoff, judgement);
 
 function stepFor(code: QueueCode, { ref, status, archived_at }: Task, { requirements }: Judgement): string {
   if (archived_at !== null) return `vouch archive ${ref} --undo`;

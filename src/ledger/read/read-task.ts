@@ -5,6 +5,7 @@ import { isHandedOff, OPEN_STATUSES, type TaskStatus } from "../../core/task/tas
 import { disclose } from "../access/label.ts";
 import type { Context } from "../context/context.ts";
 import { type Judgement, reviewKeyOf } from "../proof/judge.ts";
+import { rememberRead } from "../proof/shown.ts";
 import { judgeFor, nextStep, withoutBrief } from "../proof/status.ts";
 import type { Measurement } from "../requirements/index.ts";
 import { citationOf } from "../sources/plan-passage.ts";
@@ -89,13 +90,15 @@ export async function readTask(
   disclose(context, ...sources.map(({ id }) => id));
   const origin = await originOf(context, task.id);
   const plan = origin?.source === "plan" ? await citationOf(context, task) : null;
+  const review_key = isDecidable(task, judgement) ? await reviewKeyOf(judgement) : null;
+  await rememberRead(context, task, judgement, review_key);
   const complete = entries.length === total;
   return {
     ...view,
     ...judgement,
     origin: origin && plan ? { ...origin, old_id: plan.id } : origin,
     plan,
-    review_key: isDecidable(task, judgement) ? await reviewKeyOf(judgement) : null,
+    review_key,
     sources,
     changed_sources: await changedSourcesOf(context, task, view.handoff),
     failed_prerequisites,

@@ -7,7 +7,6 @@ import { requireWritable } from "../access/write-access.ts";
 import type { Context } from "../context/context.ts";
 import { judge } from "../proof/judge.ts";
 import { isSettledByApproval } from "../queue/queue-item.ts";
-import { shownKeyOf } from "../queue/shown.ts";
 import { defineWrite } from "../reports/define-write.ts";
 import { latestHandoff } from "../tasks/handoff-record.ts";
 import { requireMayApprove } from "../tasks/task-permissions.ts";
@@ -26,7 +25,7 @@ export const approveHandoffs = defineWrite({
     tasks: described(listOf(name()).check(z.minLength(1)), "The tasks"),
     if_keys: optional(
       z.record(name(), name()),
-      "The `review_key` of each task (default: the one that `catch_up` last showed you)",
+      "The `review_key` of each task (default: the one that you were last shown)",
     ),
     message: approvalMessage(),
   }),
@@ -59,7 +58,7 @@ async function requireAsShown(context: Context, task: Task, key: string | undefi
   requireStatus(task, ["review", "done"], "approved among others");
   await requireMayApprove(context, task);
   const [handoff, judgement] = [await latestHandoff(context, task), await judge(context, task, undefined)];
-  await requireKey(task, judgement, key ?? (await shownKeyOf(context, task.id)));
+  await requireKey(context, task, judgement, key);
   if (!handoff || !isSettledByApproval(handoff, judgement))
     throw new VouchError(
       "proof_required",

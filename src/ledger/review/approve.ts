@@ -6,9 +6,11 @@ import { someOf } from "../../util/text/text.ts";
 import { saveApprovals } from "../alterations/approvals.ts";
 import type { Context } from "../context/context.ts";
 import { recordEvent } from "../events/events.ts";
+import { mentionsIn } from "../notifications/mentions.ts";
 import { holdersOf, notify } from "../notifications/notifications.ts";
 import { saveReview } from "../proof/approvals.ts";
 import { type Judgement, judge } from "../proof/judge.ts";
+import { forgetShown } from "../proof/shown.ts";
 import { defineWrite } from "../reports/define-write.ts";
 import type { Measurement } from "../requirements/index.ts";
 import { saveTask } from "../task-updates/task-updates.ts";
@@ -34,7 +36,7 @@ export const approveWork = defineWrite({
       const message = `${task.ref} has not been handed off and is ${judgement.verdict}, so nothing in it is up for review.`;
       throw new VouchError("wrong_status", message, `See where it stands with: vouch status ${task.ref}`);
     }
-    const review_key = await requireKey(task, judgement, input.if_key);
+    const review_key = await requireKey(context, task, judgement, input.if_key);
     const moved = await approve(context, task, judgement, input.message ?? null, measurement);
     return { ...(await viewMoved(context, moved)), review_key };
   },
@@ -53,6 +55,8 @@ export async function approve(
   const handoff = isHandedOff(task.status) ? await latestHandoff(context, task) : null;
   const waiting = judgement.requirements.filter(({ state }) => state === "needs-review");
   const own_work = await saveReview(context, task, { decision: "approved", handoff, message, accepted: waiting });
+  // The approval itself changes the key.
+  await forgetShown(context, task.id);
   // A task without requirements stays unverified, and an approval is all the proof that it can get.
   if (handoff && judgement.requirements.length === 0) await saveDismissed(context, handoff.id, ["UNVERIFIED"]);
   const concerns = waiting.flatMap((requirement) => requirement.concerns);
@@ -67,6 +71,7 @@ export async function approve(
   await notify(
     context,
     { event, about: task },
+    await mentionsIn(context, task, message ?? undefined, { code: "APPROVED", message: told }),
     { to: [handoff?.by, ...holdersOf(task.holders)], code: "APPROVED", message: told },
   );
 

@@ -3,6 +3,7 @@ import { describeRemark } from "../../core/task/remark.ts";
 import { plural } from "../../util/text/text.ts";
 import { withdrawApprovals } from "../alterations/approvals.ts";
 import { recordEvent } from "../events/events.ts";
+import { mentionsIn } from "../notifications/mentions.ts";
 import { notify } from "../notifications/notifications.ts";
 import { saveReview } from "../proof/approvals.ts";
 import { judge } from "../proof/judge.ts";
@@ -27,21 +28,22 @@ export const rejectHandoff = defineWrite({
     const why = requireReason(input.reason ?? byRemarks, `vouch reject ${task.ref}`);
     requireStatus(task, ["review", "done"], "rejected");
     requireMayReject(context, task);
-    if (input.if_key !== undefined) await requireKey(task, await judge(context, task, undefined), input.if_key);
+    await requireKey(context, task, await judge(context, task, undefined), input.if_key);
     const handoff = await latestHandoff(context, task);
     const remarks = await withLineTexts(context, task, handoff, given);
     await saveReview(context, task, { decision: "rejected", handoff, message: why, accepted: [], remarks });
     const event = await recordEvent(context, task.id, { type: "rejected", reason: why });
     // An item holds only a few sentences, so each remark is one.
-    const messages = [
-      `${context.caller.name} rejected ${task.ref}: ${why}`,
-      ...remarks.map((remark) => `${task.ref}, ${describeRemark(remark)}`),
-    ];
-    for (const message of messages)
+    const said = [
+      [why, `${context.caller.name} rejected ${task.ref}: ${why}`],
+      ...remarks.map((remark) => [remark.message, `${task.ref}, ${describeRemark(remark)}`] as const),
+    ] as const;
+    for (const [words, message] of said)
       await notify(
         context,
         { event, about: task },
         { to: [handoff?.by], code: "REJECTED", message, closer: `vouch start ${task.ref}` },
+        await mentionsIn(context, task, words, { code: "REJECTED", message }),
       );
     const reopened = await reopenTask(context, task, event);
     const approvedSince = await withdrawApprovals(context, task.id);

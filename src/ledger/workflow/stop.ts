@@ -4,9 +4,8 @@ import { OPEN_STATUSES } from "../../core/task/task.ts";
 import { someOf } from "../../util/text/text.ts";
 import type { Context } from "../context/context.ts";
 import { recordEvent } from "../events/events.ts";
-import { addressedIn } from "../notifications/addressed.ts";
 import { passOnAnswers } from "../notifications/block-answers.ts";
-import { checkWakes, mentionOnTask } from "../notifications/mentions.ts";
+import { checkWakes, mentionsIn } from "../notifications/mentions.ts";
 import { creatorOf, notify, ownersOf } from "../notifications/notifications.ts";
 import { saveTask } from "../task-updates/task-updates.ts";
 import { endClaims, notHolder, type OwnClaim, ownClaim, useClaim } from "../tasks/claims.ts";
@@ -101,16 +100,11 @@ async function announce(context: Context, task: Task, type: keyof typeof STOP_NO
   const what = type === "released" && task.holders.length > 1 ? `A claim on ${task.ref}` : task.ref;
   const message = `${what} was ${type} by ${context.caller.name}${stop.reason ? `: ${stop.reason}` : "."}`;
   const code = STOP_NOTICES[type];
-  const mentioned = await mentionOnTask(
-    context,
-    task,
-    await addressedIn(context, task.space, stop.reason, stop.mentions),
-  );
   const closer = type === "blocked" ? `vouch note "…" --task ${task.ref}` : `vouch ack ${task.ref}`;
   const told = await notify(
     context,
     { event, about: task },
-    { to: mentioned, code, message, closer, is_mention: true },
+    await mentionsIn(context, task, stop.reason, { named: stop.mentions, code, message, closer }),
     { to: [type === "released" ? null : await creatorOf(context, task), ...ownersOf(task)], code, message },
   );
   if (type === "blocked" || type === "failed") await checkWakes(context, task, told, stop.reason ?? "");

@@ -6,7 +6,10 @@ import { slipsIn } from "./readers.tsx";
 interface MentionFieldProps {
   label: string;
   value: string;
-  isReadOnly: boolean;
+  isReadOnly?: boolean;
+  isRequired?: boolean;
+  /** Empty where the label stands above the field. */
+  placeholder?: string;
   readers: Readers | undefined;
   onChange(value: string): void;
 }
@@ -23,7 +26,8 @@ function namesLike(typed: string, names: readonly string[]): string[] {
 }
 
 /** A text area that offers names after an `@`, and warns of one that reaches nobody. */
-export function MentionField({ label, value, isReadOnly, readers, onChange }: MentionFieldProps) {
+export function MentionField(props: MentionFieldProps) {
+  const { label, value, isReadOnly, isRequired = true, placeholder = label, readers, onChange } = props;
   const [field, list] = [useRef<HTMLTextAreaElement>(null), useId()];
   const [caret, setCaret] = useState<number>();
   const [chosen, choose] = useState(0);
@@ -67,9 +71,9 @@ export function MentionField({ label, value, isReadOnly, readers, onChange }: Me
     <>
       <textarea
         ref={field}
-        required
+        required={isRequired}
         aria-label={label}
-        placeholder={label}
+        placeholder={placeholder}
         readOnly={isReadOnly}
         value={value}
         aria-autocomplete="list"

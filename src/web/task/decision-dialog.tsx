@@ -11,11 +11,12 @@ import { useDraft } from "../data/use-draft.ts";
 import { FIXED, useShown } from "../data/use-query.ts";
 import { Actor } from "../ui/badges.tsx";
 import { closeDialog, Dialog } from "../ui/dialog.tsx";
-import { Field, Form, Submit } from "../ui/form.tsx";
+import { Form, Submit } from "../ui/form.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { Loading, RefusalNotice } from "../ui/load-states.tsx";
 import { MarkdownView } from "../ui/markdown-view.tsx";
 import { Ago } from "../ui/time.tsx";
+import { MoveWords } from "./move-words.tsx";
 import { Forecast, useRehearsal } from "./rehearsal.tsx";
 import { RequirementList } from "./requirements.tsx";
 import type { Movable, StatusMove } from "./status-moves.ts";
@@ -104,11 +105,7 @@ export function DecisionDialog({ task, move, onMoved }: DecisionProps) {
             An approval does not send your {plural(remarks.drafts.length, "remark")} on its lines.
           </p>
         )}
-        {move.words && (
-          <Field label={move.words.label} help={needsWords ? undefined : "optional"}>
-            <textarea required={needsWords} {...draft.bind("words")} />
-          </Field>
-        )}
+        <MoveWords task={task.id} move={move} isRequired={Boolean(needsWords)} draft={draft} />
         <Submit action={action} label={move.verb} draft={draft} isBarred={isBarred} />
       </Form>
     </Dialog>

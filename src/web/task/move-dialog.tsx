@@ -9,6 +9,7 @@ import { Field, Form, Submit } from "../ui/form.tsx";
 import { Loading, RefusalNotice } from "../ui/load-states.tsx";
 import { withLocalTimes } from "../ui/time.tsx";
 import { DecisionDialog } from "./decision-dialog.tsx";
+import { MoveWords } from "./move-words.tsx";
 import { Forecast, PLACEHOLDER_TEXT, useRehearsal } from "./rehearsal.tsx";
 import { type Movable, movesOf, type StatusMove, seenAt } from "./status-moves.ts";
 
@@ -79,11 +80,7 @@ function MoveDialog({ task, move, objection }: { task: Movable; move: StatusMove
         )}
         {data ? <Forecast moved={data} move={move} /> : !refusal && <Loading />}
         <RefusalNotice refusal={refusal} hint={isWaivable ? WAIVER_HINT : undefined} />
-        {move.words && (
-          <Field label={move.words.label} help={move.words.isRequired ? undefined : "optional"}>
-            <textarea required={move.words.isRequired} {...draft.bind("words")} />
-          </Field>
-        )}
+        <MoveWords task={task.id} move={move} isRequired={move.words?.isRequired ?? false} draft={draft} />
         {(isWaived || isWaivable) && (
           <label class="row">
             <input type="checkbox" checked={isWaived} onChange={() => setWaived(!isWaived)} />
