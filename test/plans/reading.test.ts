@@ -1,26 +1,8 @@
 import { expect, test } from "vitest";
 import { matchPlan } from "../../src/core/plan/match.ts";
 import { passageOf, readPlan } from "../../src/core/plan/plan.ts";
+import { itemsOf, outline } from "./outline.ts";
 import { KIRO, SPEC_KIT, STEPS } from "./samples.ts";
-
-const itemsOf = (text, name = "notes.md") => readPlan(text, name).items;
-
-/** Each item as "PARENT > ID TITLE MARK < DEPENDENCIES". */
-function outline(text, name) {
-  const items = itemsOf(text, name);
-  const nameAt = (position) => items[position].id ?? items[position].title;
-  return items.map(({ parent, id, title, mark, stated }) =>
-    [
-      parent !== null && `${nameAt(parent)} >`,
-      id,
-      title,
-      mark !== "open" && `(${mark})`,
-      stated.length > 0 && `< ${stated.map(nameAt)}`,
-    ]
-      .filter(Boolean)
-      .join(" "),
-  );
-}
 
 test("Spec Kit's phases, tags and dependencies are read, and its examples are not", () => {
   expect(outline(SPEC_KIT)).toEqual([

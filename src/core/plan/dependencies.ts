@@ -1,6 +1,7 @@
 // Finds the dependencies that a plan states in words. The order of its items implies none.
 
 import { grouped, quoted } from "../../util/text/text.ts";
+import { inEnglish } from "./languages.ts";
 
 interface Named {
   id: string | null;
@@ -46,7 +47,11 @@ const withoutAsides = (text: string) => text.replace(/\([^()]*\)/g, (aside) => (
 /** Takes "(depends on T012, T013)" out of a text, so that new numbers do not change what is left. */
 export function takeNeeds(text: string): { rest: string; needs: string[] } {
   const needs: string[] = [];
-  const rest = text.replace(INLINE, (whole: string, names: string, at: number) => {
+  const translated = text.replace(/[(（][^()（）]{1,200}[)）]/g, (aside) => {
+    const english = inEnglish(aside);
+    return english.replace(INLINE, "") === "" ? english : aside;
+  });
+  const rest = translated.replace(INLINE, (whole: string, names: string, at: number) => {
     needs.push(/^\W?(?:blocks|before)/i.test(whole) ? `blocks ${names}` : names);
     const isBracketed = /^[([].*[)\]]$/.test(whole);
     return isBracketed || (/^\.?$/.test(text.slice(at + whole.length)) && !/[)\]]$/.test(whole)) ? "" : whole;
@@ -82,18 +87,19 @@ class Names {
     const start = new RegExp(`^(${KIND})?(${NUMBER})\\b`, "i");
     const names = parts.flatMap(({ id, title, isHeading }, position) =>
       // Spec Kit's "Phase 3: User Story 1" has two names.
-      [id ?? "", isHeading && /^(?:user story|US)/i.test(title) ? title : ""].flatMap((name) => {
-        const [, kind, number] = start.exec(name) ?? [];
+      [id ?? "", isHeading ? title : ""].flatMap((name, isTitle) => {
+        const [, kind, number] = start.exec(inEnglish(name)) ?? [];
+        if (isTitle && kindOf(kind) !== "story") return [];
         return number ? { kind: kindOf(kind), number: plainNumber(number), position } : [];
       }),
     );
     this.#ofKind = grouped(names, ({ kind }) => kind);
     this.#titled = grouped(
       parts.map(({ title }, position) => ({ title, position })),
-      ({ title }) => title.toLowerCase(),
+      ({ title }) => inEnglish(title).toLowerCase(),
     );
     this.#headings = parts.flatMap(({ id, title, isHeading }, position) => {
-      const name = (title.split(/ ?[(&:]| - /)[0] ?? "").toLowerCase();
+      const name = (inEnglish(title).split(/ ?[(&:]| - /)[0] ?? "").toLowerCase();
       return isHeading && id && name ? { position, name } : [];
     });
   }
@@ -138,7 +144,9 @@ class Names {
       return this.#stories().filter((position) => !isPrior || isEarlier(position));
     if (/\ball (?:the )?(?:(?:other|prior|previous|preceding|earlier) )?phases\b/.test(text))
       return this.#ofKind("phase").flatMap(({ position }) => (isEarlier(position) ? position : []));
-    const plain = text.replace(/\(.*|\b(?:the|phase|completion|being|is|completed?|only)\b|[.:]/g, "").trim();
+    const plain = text
+      .replace(/\(.*|\b(?:the|phase|completion|being|is|completed?|only)\b|完成|完了|완료|[.:]/g, "")
+      .trim();
     const named = this.#headings.filter(({ name }) => name === plain);
     const meant = named.length > 0 ? named : this.#titled(text.trim().replace(/\.$/, ""));
     return meant.length === 1 ? meant.map(({ position }) => position) : [];
@@ -186,15 +194,15 @@ export function statedDependencies(
   for (const [own, { needs }] of parts.entries())
     for (const one of needs) {
       const [, verb = "", text = ""] =
-        /^(?:(depends on|requires|after|blocks) )?(.*)$/is.exec(withoutAsides(one)) ?? [];
+        /^(?:(depends on|requires|after|blocks) )?(.*)$/is.exec(withoutAsides(inEnglish(one))) ?? [];
       if (DENIAL.test(text)) continue;
       if (/^blocks/i.test(verb)) block(own, text);
       // What follows another verb is about something else.
       else if (verb || text.search(VERB) < 0) need(own, text.split(NEXT_VERB)[0] as string, /^depends/i.test(verb));
     }
 
-  const owned = new Set(parts.flatMap(({ needs }) => needs));
-  for (const statement of statements.flatMap((one) => withAsidesApart(one, names))) {
+  const owned = new Set(parts.flatMap(({ needs }) => needs.map(inEnglish)));
+  for (const statement of statements.flatMap((one) => withAsidesApart(inEnglish(one), names))) {
     const [, topic = "", said = statement] = /^([^:]{1,200}): (.*)$/.exec(statement) ?? [];
     for (const clause of withoutAsides(said)
       .split(/ [-–—] |[;.] |,? but |, (?=can|may)/)

@@ -1,5 +1,7 @@
 // What the words of a heading or label say of the text below it.
 
+import { translationsOf, wordsFor } from "./languages.ts";
+
 /**
  * `list` only introduces tasks, and `finished` ones that are done. `prose` is about the work, and `example` shows how
  * tasks are written.
@@ -46,6 +48,8 @@ const ROLES: [Role, RegExp][] = [
   ],
 ];
 
+const TRANSLATED = ROLES.map(([role]): [Role, RegExp] => [role, new RegExp(`^(?:${translationsOf(role)})$`, "u")]);
+
 /** "Install dependencies" and "Write release notes" are work, whatever they end in. */
 const ACTION =
   oneOf(`add, build, create, define, document, draft, fix, implement, improve, install, make, remove, review, set,
@@ -54,14 +58,21 @@ const ACTION =
 export function roleOf(text: string): Role | undefined {
   if (text.length > 120) return undefined;
   const words = text
+    .normalize("NFKC")
     .toLowerCase()
+    .replace(/^[一二三四五六七八九十]+、/, "")
     .replace(/\([^)]*\)/g, "")
     .replaceAll("&", " and ")
     .match(/\p{L}[\p{L}\d]*/gu);
   if (words && words.length > 1 && ACTION.test(words[0])) return undefined;
-  return ROLES.find(([, pattern]) => pattern.test(words?.join(" ") ?? ""))?.[0];
+  const phrase = words?.join(" ") ?? "";
+  return [...ROLES, ...TRANSLATED].find(([, pattern]) => pattern.test(phrase))?.[0];
 }
 
+const PLAN = new RegExp(
+  `(?<![a-z])(?:plan|to-?dos?|tasks|roadmap|backlog|checklist)(?![a-z])|${wordsFor("plan")}`,
+  "iu",
+);
+
 /** Whether a document's title or file name says that it lists work. */
-export const namesPlan = (text: string): boolean =>
-  /(?<![a-z])(?:plan|to-?dos?|tasks|roadmap|backlog|checklist)(?![a-z])/i.test(text);
+export const namesPlan = (text: string): boolean => PLAN.test(text);

@@ -4,6 +4,7 @@ import { type Block, blocksOf } from "../../util/markdown/blocks.ts";
 import { splitFrontMatter } from "../../util/markdown/markdown.ts";
 import { grouped } from "../../util/text/text.ts";
 import { namesPlan, type Role, roleOf } from "./headings.ts";
+import { withEnglishNames } from "./languages.ts";
 import { type List, type Node, nodeOf, PassageReader } from "./passage-reader.ts";
 import { type Mark, readTitle } from "./title.ts";
 
@@ -30,10 +31,10 @@ const READINGS = ["steps", "bullets", "headings"] as const;
 
 type Reading = (typeof READINGS)[number];
 
-const isNamedWork = ({ id }: Node) => /^\p{L}/u.test(id ?? "");
+const isNamedWork = ({ id }: Node) => /^\p{L}/u.test(withEnglishNames(id ?? ""));
 
 /** The steps of such a heading are its description. */
-const isOneTask = ({ id }: Node) => /^(?:task|step|t-?\d|\d)/i.test(id ?? "");
+const isOneTask = ({ id }: Node) => /^(?:task|step|t-?\d|\d)/i.test(withEnglishNames(id ?? ""));
 
 const anyOf = (nodes: Node[], test: (node: Node) => boolean): boolean =>
   nodes.some((node) => test(node) || anyOf(node.children, test));

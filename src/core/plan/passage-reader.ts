@@ -3,6 +3,7 @@
 import type { Block, ListItem } from "../../util/markdown/blocks.ts";
 import { takeNeeds } from "./dependencies.ts";
 import { roleOf } from "./headings.ts";
+import { translationsOf } from "./languages.ts";
 import { BOX, markNamed, readTitle, type Title, withoutBullet, withoutEmphasis } from "./title.ts";
 
 export interface Node extends Title {
@@ -27,12 +28,15 @@ export function nodeOf(title: Title, first: number, last: number): Node {
 /** Splits "**Done when:** it builds" into its label and value. A line that is all bold or a known name is a label too. */
 function labelled(line: string): { label: string; value: string } | undefined {
   const text = withoutEmphasis(line);
-  const [, label, value = ""] = /^([^:`]{1,60}):[_*]?(?:\s+(.*))?$/.exec(text) ?? [];
+  const [, label, value = ""] = /^([^:：`]{1,60})(?::[_*]?(?:\s+|$)|：\s*)(.*)$/.exec(text) ?? [];
   if (label) return { label, value };
   return /^\s*\*\*[^*]+\*\*\s*$/.test(line) || roleOf(text) === "criteria" ? { label: text, value: "" } : undefined;
 }
 
-const NEEDS = /^[_*]?(?:depends(?: on| upon)?|dependenc(?:y|ies)|deps|blocked by|requires|prerequisites?|after)$/i;
+const NEEDS = new RegExp(
+  `^[_*]?(?:depends(?: on| upon)?|dependenc(?:y|ies)|deps|blocked by|requires|prerequisites?|after|${translationsOf("dependsOn")}|${translationsOf("dependencies")}) ?$`,
+  "iu",
+);
 
 export class PassageReader {
   readonly #lines: string[];

@@ -1,5 +1,7 @@
 // Takes apart the line that names a task: its box, number, tags and marks.
 
+import { NUMBERED, translationsOf } from "./languages.ts";
+
 export type Mark = "open" | "doing" | "done" | "cancelled";
 
 export interface Title {
@@ -16,7 +18,7 @@ export const BOX = /^\[([ xX✓✔✅~/>!?-]?)\](\\?\*(?!\S))?(?![([:])\s*/u;
 
 const NUMBER = String.raw`\d{1,4}[a-z]?(?:\.\d{1,4}[a-z]?){0,4}`;
 
-const KINDS = "phase|stage|milestone|sprint|wave|epic|week|day|task|step|user story|story|fase|étape|schritt";
+const KINDS = `phase|stage|milestone|sprint|wave|epic|week|day|task|step|user story|story|${translationsOf("phase")}|${translationsOf("step")}`;
 
 const UNITS =
   "[x×%s]|ms|secs?|seconds?|mins?|minutes?|hours?|days?|times|million|[kKMGT]i?B|[kMG]?Hz|px|r?em|[mck]m|kg";
@@ -26,6 +28,7 @@ const IDS = [
     String.raw`^((?:${KINDS})(?:[ -]?${NUMBER}|[ -](?:[A-Z]\d{1,3}|(?:[A-Z]|[IVX]{1,4})(?= ?(?:[:.(–—-]|$)))))(?![\p{L}\d])`,
     "iu",
   ),
+  new RegExp(String.raw`^(${NUMBERED})(?![\p{L}\d])`, "iu"),
   new RegExp(String.raw`^\[?((?:T|M|TASK|US)-?${NUMBER}|TXXX)\]?(?![\p{L}\d])`, "u"),
   /^(\d{1,3}(?:\.\d{1,3}[a-z]?){1,4})[.):](?=\s)/,
   // "1.5x" and "2.5 GB" are amounts.
@@ -34,7 +37,7 @@ const IDS = [
 ];
 
 const WORDS: [Mark, string][] = [
-  ["done", "done|completed?|finished|shipped|implemented"],
+  ["done", `done|completed?|finished|shipped|implemented|${translationsOf("finished")}`],
   ["doing", "in[ -]progress|wip|ongoing|active|current"],
   ["cancelled", "cancell?ed|dropped|won['’]t do"],
   ["open", "not started|pending|planned|todo"],
@@ -50,7 +53,7 @@ const SIGNS: [Mark, RegExp][] = [
 const ENDINGS = WORDS.map(([mark, words]): [Mark, RegExp[]] => [
   mark,
   [
-    new RegExp(String.raw`(?:[([](?:${words})[)\]]|(?:\s[-–—]|[✅✔✓☑🚧🔄⏳]\ufe0f?) ?(?:${words}))$`, "iu"),
+    new RegExp(String.raw`(?:[([（](?:${words})[)\]）]|(?:\s[-–—]|[✅✔✓☑🚧🔄⏳]\ufe0f?) ?(?:${words}))$`, "iu"),
     ...(mark === "done" ? [/\s(?:DONE|COMPLETED?)$/] : []),
   ],
 ]);
@@ -70,7 +73,7 @@ export const withoutEmphasis = (text: string): string =>
 
 /** What the value of a "Status:" line says. */
 export function markNamed(text: string): Mark | undefined {
-  const named = WORDS.find(([, words]) => new RegExp(`^\\P{L}*(?:${words})\\b`, "iu").test(text));
+  const named = WORDS.find(([, words]) => new RegExp(`^\\P{L}*(?:${words})(?![\\p{L}\\d])`, "iu").test(text));
   return (named ?? SIGNS.find(([, sign]) => sign.test(text)))?.[0];
 }
 
@@ -95,7 +98,7 @@ export function readTitle(line: string): Title {
   take(/^(?:\p{Extended_Pictographic}|\ufe0f|\u200d)+(?=\s)/u);
   let id: string | undefined;
   for (const pattern of IDS) id ??= take(pattern)?.[1];
-  if (id) take(/^[:.)–—-]+(?=\s|$)/);
+  if (id) take(/^(?:[:.)–—-]+(?=\s|$)|[：、])/);
   const labels = star ? ["optional"] : [];
   const TAG = /^\[(P|US-?\d{1,3}[a-z]?)\](?!\()/;
   for (let tag = take(TAG); tag; tag = take(TAG)) labels.push(tag[1] === "P" ? "parallel" : (tag[1] as string));
