@@ -28,6 +28,9 @@ const INLINE = new RegExp(
   "giu",
 );
 
+/** Spec Kit writes this in the heading of a phase. */
+const MUST_PRECEDE = new RegExp(`MUST COMPLETE BEFORE (?:PHASE |Phase )?(${NUMBER})`, "g");
+
 const IN_WORDS = /\((?:depends on|blocked by):? (\p{L}[^()]{0,200})\)/giu;
 
 const REFERENCE = new RegExp(
@@ -35,11 +38,12 @@ const REFERENCE = new RegExp(
   "giu",
 );
 
-const VERB = /\b(?:(depends? (?:up)?on|after|requires?|blocked by|needs?)|blocks?|before)\b/gi;
+const VERB = /\b(?:(depends? (?:up)?on|after|requires?|blocked by|needs?)|blocks?|before|precedes?)\b/gi;
 
 const NEXT_VERB = new RegExp(VERB.source, "i");
 
-const DENIAL = /\b(?:no|not|none|nothing|may|might|optional(?:ly)?|independent(?:ly)?|parallel with)\b|n['’]t\b/i;
+const DENIAL =
+  /\b(?:no|not|none|nothing|may|might|optional(?:ly)?|independent(?:ly)?(?! after)|parallel with)\b|n['’]t\b/i;
 
 /** In "Phase 3 (not Phase 4)", only what is in brackets is denied. */
 const withoutAsides = (text: string) => text.replace(/\([^()]*\)/g, (aside) => (DENIAL.test(aside) ? "" : aside));
@@ -56,6 +60,7 @@ export function takeNeeds(text: string): { rest: string; needs: string[] } {
     const isBracketed = /^[([].*[)\]]$/.test(whole);
     return isBracketed || (/^\.?$/.test(text.slice(at + whole.length)) && !/[)\]]$/.test(whole)) ? "" : whole;
   });
+  for (const [, number] of text.matchAll(MUST_PRECEDE)) needs.push(`blocks Phase ${number}`);
   if (needs.length === 0) for (const [, words] of text.matchAll(IN_WORDS)) needs.push(`depends on ${words}`);
   return { rest: rest === text ? text : rest.replace(/ +/g, " ").replace(/[ ,;–—-]{0,5}\.?$/, ""), needs };
 }
@@ -75,6 +80,8 @@ function kindOf(word = ""): string {
 const plainNumber = (number: string) => number.toLowerCase().replace(/^0+(?=\d)/, "");
 
 const compare = new Intl.Collator("en", { numeric: true }).compare;
+
+type Side = "earlier" | "later";
 
 class Names {
   readonly #parts: readonly Named[];
@@ -105,7 +112,7 @@ class Names {
   }
 
   /** `own` is the task whose dependencies are sought, if that is known. */
-  in(text: string, own?: number, onMissing?: (name: string) => void): number[] {
+  in(text: string, own?: number, side: Side = "earlier", onMissing?: (name: string) => void): number[] {
     const found: number[] = [];
     let kind: string | undefined = /^#?\d[\d.]*(?:$|[,)& –-]+(?:and |to )?#?\d|\.$)/.test(text.trim()) ? "" : undefined;
     let end = 0;
@@ -130,20 +137,35 @@ class Names {
       const stories = plus && /stories/i.test(text) ? this.#stories() : undefined;
       found.push(...meant.filter((position) => stories?.includes(position) ?? true));
     }
-    return found.length > 0 || end > 0 ? found : this.#inWords(text.toLowerCase(), own);
+    return found.length > 0 || end > 0 ? found : this.#inWords(text.toLowerCase(), own, side);
+  }
+
+  /** In a chain, brackets only gloss a name, as in "Phase 2 (T004-T007)", unless there is no other. */
+  inLink(text: string): number[] {
+    const named = this.in(text.replace(/\([^()]*\)/g, "").trim());
+    return named.length > 0 ? named : this.in(text);
   }
 
   #stories(): number[] {
     return this.#ofKind("story").map(({ position }) => position);
   }
 
-  #inWords(text: string, own: number | undefined): number[] {
+  /** "Everything" that waits for a task is the phases after its own, and what it waits for is those before. */
+  #beside(own: number, side: Side): number[] {
+    const phases = this.#ofKind("phase").map(({ position }) => position);
+    const home = phases.findLast((position) => position <= own) ?? own;
+    return phases.filter((position) => (side === "earlier" ? position < home : position > home));
+  }
+
+  #inWords(text: string, own: number | undefined, side: Side): number[] {
     const isEarlier = (position: number) => own !== undefined && position < own;
     const isPrior = /\b(?:prior|previous|preceding|earlier)\b/.test(text);
-    if (/^\W*(?:all )?(?:\w+ )?(?:user )?stories\b/.test(text))
+    if (/^\W*(?:all )?(?:\w+ )?(?:user )?(?:stories|story phases)\b/.test(text))
       return this.#stories().filter((position) => !isPrior || isEarlier(position));
     if (/\ball (?:the )?(?:(?:other|prior|previous|preceding|earlier) )?phases\b/.test(text))
       return this.#ofKind("phase").flatMap(({ position }) => (isEarlier(position) ? position : []));
+    if (own !== undefined && /^\W*(?:everything|all(?: other)? tasks)(?: else)?\W*$/.test(text))
+      return this.#beside(own, side);
     const plain = text
       .replace(/\(.*|\b(?:the|phase|completion|being|is|completed?|only)\b|完成|完了|완료|[.:]/g, "")
       .trim();
@@ -165,6 +187,12 @@ function withAsidesApart(statement: string, names: Names): string[] {
   return [rest, ...(DENIAL.test(rest) ? [] : asides)];
 }
 
+/** Turns "After T007: T008" and "Everything before T009" round, so that the task that waits comes first. */
+const subjectFirst = (statement: string): string =>
+  statement
+    .replace(/^after ([^:]{1,200}): ([^:(]+)(?:\(.*\))?$/i, "$2 after $1")
+    .replace(/^everything(?: else)? before (.+)$/i, "$1 after everything");
+
 /** For each position, those that it comes after. `statements` are the lines of the plan's sections on dependencies. */
 export function statedDependencies(
   parts: readonly Named[],
@@ -175,9 +203,9 @@ export function statedDependencies(
   const stated = new Map(parts.map((_, position) => [position, [] as number[]]));
   const reported = new Set<string>();
   /** `mustName` is false for words that may be about something other than tasks. */
-  function named(own: number, text: string, mustName: boolean): number[] {
+  function named(own: number, text: string, mustName: boolean, side: Side = "earlier"): number[] {
     const missing: string[] = [];
-    const found = names.in(text, own, (name) => missing.push(name));
+    const found = names.in(text, own, side, (name) => missing.push(name));
     const words = text.replace(/^[\s:]+|[\s.]+$/g, "");
     if (mustName && found.length + missing.length === 0 && /^(?!n\/a$).*[\p{L}\d]/iu.test(words)) missing.push(words);
     for (const name of missing) {
@@ -188,7 +216,7 @@ export function statedDependencies(
   }
   const need = (own: number, text: string, mustName: boolean) => stated.get(own)?.push(...named(own, text, mustName));
   const block = (own: number, text: string) => {
-    for (const other of named(own, text, false)) stated.get(other)?.push(own);
+    for (const other of named(own, text, false, "later")) stated.get(other)?.push(own);
   };
 
   for (const [own, { needs }] of parts.entries())
@@ -203,7 +231,7 @@ export function statedDependencies(
 
   const owned = new Set(parts.flatMap(({ needs }) => needs.map(inEnglish)));
   for (const statement of statements.flatMap((one) => withAsidesApart(inEnglish(one), names))) {
-    const [, topic = "", said = statement] = /^([^:]{1,200}): (.*)$/.exec(statement) ?? [];
+    const [, topic = "", said = subjectFirst(statement)] = /^([^:]{1,200}): (.*)$/.exec(subjectFirst(statement)) ?? [];
     for (const clause of withoutAsides(said)
       .split(/ [-–—] |[;.] |,? but |, (?=can|may)/)
       .filter((one) => !DENIAL.test(one))) {
@@ -219,7 +247,7 @@ export function statedDependencies(
           if (isWaiting) need(own, object, /^(?:depend|blocked)/i.test(verb));
           else block(own, object);
       }
-      const chain = verbs.length > 0 ? [] : clause.split(/→|-+>/).map((link) => names.in(link));
+      const chain = verbs.length > 0 ? [] : clause.split(/→|-+>/).map((link) => names.inLink(link));
       // Where two ranges overlap, what is in both has no known order.
       for (const [at, link] of chain.entries())
         for (const own of link) stated.get(own)?.push(...(chain[at - 1] ?? []).filter((one) => !link.includes(one)));

@@ -2,6 +2,7 @@
 
 import type { Block, ListItem } from "../../util/markdown/blocks.ts";
 import { takeNeeds } from "./dependencies.ts";
+import { diagramStatements } from "./diagram.ts";
 import { roleOf } from "./headings.ts";
 import { translationsOf } from "./languages.ts";
 import { BOX, markNamed, readTitle, type Title, withoutBullet, withoutEmphasis } from "./title.ts";
@@ -108,6 +109,8 @@ export class PassageReader {
       if (block.type === "paragraph") return this.#text(block.first, block.last).map(withoutEmphasis);
       if (block.type === "list")
         return block.items.flatMap((item) => [withoutEmphasis(this.#lead(item)), ...this.statements(item.blocks)]);
+      if (block.type === "other" && /^\s*(?:```|~~~)/.test(this.#line(block.first)))
+        return diagramStatements(this.#text(block.first + 1, block.last - 1));
       if (block.type !== "table") return [];
       const [header = [], ...rows] = block.rows.map((row) => row.map(withoutEmphasis));
       const column = header.findIndex((name) => NEEDS.test(name));
