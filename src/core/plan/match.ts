@@ -1,5 +1,6 @@
 // Tells which item of a plan is which of an earlier version. Numbers shift and titles repeat, so neither is enough.
 
+import { distance } from "fastest-levenshtein";
 import { grouped } from "../../util/text/text.ts";
 import { wordsOf } from "../../util/text/words.ts";
 import type { Passage } from "./passage.ts";
@@ -24,6 +25,18 @@ function likeness(one: Set<string>, other: Set<string>): number {
   const [fewer, all] = [Math.min(one.size, other.size), one.size + other.size];
   // A title that was only added to is still that title.
   return Math.max((2 * shared) / (all || 1), shared === fewer && fewer > 1 ? ALIKE.siblings : 0);
+}
+
+/** A corrected spelling, or another form of the word. */
+const isVariant = (one: string, other: string) =>
+  Math.min(one.length, other.length) > 3 &&
+  (one.startsWith(other) || other.startsWith(one) || (distance(one, other) <= 2 && one[0] === other[0]));
+
+/** "Test the login page" and "Test the signup page" each have a word of their own, and so may well be different work. */
+function swapsWord(one: Set<string>, other: Set<string>): boolean {
+  const hasOwn = (words: Set<string>, rest: Set<string>) =>
+    [...words].some((word) => !rest.has(word) && !VERBS.has(word) && ![...rest].some((its) => isVariant(word, its)));
+  return hasOwn(one, other) && hasOwn(other, one);
 }
 
 /** The earlier passage of each item that had one, by the item's position. */
@@ -115,6 +128,8 @@ export function matchPlan(passages: readonly Passage[], items: readonly PlanItem
         const inPlace = hasSameId ? 0 : ALIKE.inPlace;
         const needed = !isNear || isReplaced || isOtherKind ? ALIKE.anywhere : isRewritten ? inPlace : ALIKE.siblings;
         if (score < needed || (isRepeated && !isNear)) return [];
+        const isAnchored = isNear && !isReplaced && (hasSameId || isNeighbour(at, -1) || isNeighbour(at, 1));
+        if (!isAnchored && swapsWord(stems, old)) return [];
         return {
           item,
           passage,
