@@ -139,6 +139,16 @@ test("a new item under a finished phase is reported, and so is one that is struc
   ]);
 });
 
+test("a new bullet under a ticked phase is not filed as done in silence, and a box opens it", async () => {
+  const shop = await team();
+  const plan = "## Phase 1: Till ✅\n- Round totals\n";
+  await load(shop, plan);
+  expect((await load(shop, `${plan}- Print\n`)).problems).toMatchObject([
+    { code: "changed", message: expect.stringMatching(/^T-3 is new, but counts as done like T-1/) },
+  ]);
+  expect((await load(shop, `${plan}- [ ] Print\n`)).updated).toMatchObject([{ id: "T-3", fields: ["status"] }]);
+});
+
 test("where both sides changed a field, the task keeps its own until they agree", async () => {
   const shop = await team();
   await load(shop, CARDS);

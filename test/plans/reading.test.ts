@@ -186,6 +186,35 @@ test("a checkpoint is done only after the work before it", () => {
   expect(itemsOf(plan.replace("[ ]", "[x]"))[2].mark).toBe("done");
 });
 
+test("a heading on the status is no task, and one that only repeats its box is not another", () => {
+  expect(outline("## Status: on paper\n- [ ] Print\n## Status page\n- [ ] Host\n")).toEqual([
+    "Print",
+    "Status page",
+    "Status page > Host",
+  ]);
+  expect(outline("## 3. Refunds\nSoon.\n- [ ] 3. Refunds\n- [x] 3.1 In cash\n")).toEqual([
+    "3 Refunds",
+    "3 > 3.1 In cash (done)",
+  ]);
+});
+
+test("a sign is a tick among boxes, and an id may have a suffix", () => {
+  expect(outline("- [ ] T001-UI [P] Pay\n  - ✅ In cash\n  - [ ] By card\n  - Soon\n")).toEqual([
+    "T001-UI Pay",
+    "T001-UI > In cash (done)",
+    "T001-UI > By card",
+  ]);
+});
+
+test("beside a checklist, another section's bullets are tasks in a to-do list, and else are reported", () => {
+  const plan = "## Till\n- [ ] Round\n## Cards\n- Redeem\n## Notes\n- Ask the bank\n";
+  expect(outline(plan, "TODO.md")).toEqual(["Till", "Till > Round", "Cards", "Cards > Redeem"]);
+  expect(readPlan(plan, "PLAN.md")).toMatchObject({
+    items: [{}, {}],
+    problems: { listed: [{ record: "line 3", message: expect.stringContaining('under "Cards" has no boxes') }] },
+  });
+});
+
 /** For each item of `after`, its position in `before`. */
 function pairs(before, after) {
   const [old, items] = [before, after].map((text) => itemsOf(text));
@@ -212,6 +241,25 @@ test.each([
   ["replaced but for the verb", list("One", "Add billing"), list("One", "Add dark mode"), [0, null]],
   ["all replaced", list("One", "Two"), list("Buy paper", "Sell ink"), [null, null]],
   ["done, and replaced", "- [x] Add the user model\n", "- [ ] Add the order model\n", [null]],
+  [
+    "done, and replaced by its like",
+    "- [x] Test the old till on a small screen",
+    "- [ ] Test the old till on a wide screen",
+    [null],
+  ],
+  [
+    "removed, with its like added elsewhere",
+    "- [ ] Export sales as CSV\n- [ ] One\n",
+    "- [ ] One\n- [ ] Export sales as PDF\n",
+    [1, null],
+  ],
+  ["moved and spelt right", "- [ ] Print each reciept\n- [ ] One\n", "- [ ] One\n- [ ] Print each receipt\n", [1, 0]],
+  [
+    "joined by their like",
+    list("Export sales as CSV"),
+    list("Export sales as PDF", "Export all sales as CSV"),
+    [null, 0],
+  ],
   ["under a renamed heading", `## Till\n${list("One", "Two")}`, `## Checkout\n${list("One", "Two")}`, [0, 1, 2]],
   [
     "alike under several headings",

@@ -60,6 +60,7 @@ export function roleOf(text: string): Role | undefined {
   const words = text
     .normalize("NFKC")
     .toLowerCase()
+    .replace(/^((?:current )?status):.*/, "$1")
     .replace(/^[一二三四五六七八九十]+、/, "")
     .replace(/\([^)]*\)/g, "")
     .replaceAll("&", " and ")
@@ -76,3 +77,6 @@ const PLAN = new RegExp(
 
 /** Whether a document's title or file name says that it lists work. */
 export const namesPlan = (text: string): boolean => PLAN.test(text);
+
+/** Whether it says that the document lists nothing else. */
+export const namesToDoList = (text: string): boolean => /(?<![a-z])(?:to-?dos?|backlog)(?![a-z])/i.test(text);

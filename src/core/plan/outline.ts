@@ -3,7 +3,7 @@
 import { type Block, blocksOf } from "../../util/markdown/blocks.ts";
 import { splitFrontMatter } from "../../util/markdown/markdown.ts";
 import { grouped } from "../../util/text/text.ts";
-import { namesPlan, type Role, roleOf } from "./headings.ts";
+import { namesPlan, namesToDoList, type Role, roleOf } from "./headings.ts";
 import { withEnglishNames } from "./languages.ts";
 import { type List, type Node, nodeOf, PassageReader } from "./passage-reader.ts";
 import { type Mark, readTitle } from "./title.ts";
@@ -13,6 +13,15 @@ export interface Part extends Pick<Node, "id" | "title" | "labels" | "criteria" 
   mark: Mark;
   parent: number | null;
   isHeading: boolean;
+  /** Whether it has only its parent's mark. */
+  isMarkInherited: boolean;
+}
+
+export interface Outline {
+  parts: Part[];
+  dependencyLines: string[];
+  /** The headings whose lists may be work, but are neither tasks nor part of one. */
+  passedOver: Pick<Node, "title" | "first">[];
 }
 
 interface Section {
@@ -45,21 +54,28 @@ function hasChecklist(nodes: Node[]): boolean {
   return (items.length > 0 && items.every(({ hasBox }) => hasBox)) || nodes.some((node) => hasChecklist(node.children));
 }
 
-export function outlineOf(text: string, name: string): { parts: Part[]; dependencyLines: string[] } {
+export function outlineOf(text: string, name: string): Outline {
   const { content } = splitFrontMatter(text);
   const markdown = text.slice(0, text.length - content.length).replace(/[^\n]/g, "") + content;
   const lines = markdown.split("\n");
   const top = sectionsOf(blocksOf(markdown));
-  const isPlan = namesPlan(top.heading.title) || namesPlan(name.replace(/^.*\//, ""));
+  const names = [top.heading.title, name.replace(/^.*\//, "")];
+  const isPlan = names.some(namesPlan);
+  const isToDoList = names.some(namesToDoList) && !hasNamedWork(top);
   for (const reading of isPlan ? READINGS : READINGS.slice(0, 1)) {
-    const dependencyLines: string[] = [];
-    const nodes = tasksOf(top, { lines, reading, isPlan, dependencyLines });
+    const found: Omit<Outline, "parts"> = { dependencyLines: [], passedOver: [] };
+    const nodes = tasksOf(top, { lines, reading, isPlan, isToDoList, ...found });
     const isFound =
       reading === "steps" && isPlan ? hasChecklist(nodes) || anyOf(nodes, ({ id }) => id !== null) : nodes.length > 0;
-    if (isFound) return { parts: flattened(withoutSummary(nodes)), dependencyLines };
+    if (isFound) return { parts: flattened(withoutEchoes(withoutSummary(nodes))), ...found };
   }
-  return { parts: [], dependencyLines: [] };
+  return { parts: [], dependencyLines: [], passedOver: [] };
 }
+
+const hasLists = ({ blocks, sections }: Section): boolean =>
+  blocks.some(({ type }) => type === "list") || sections.some((one) => !one.role && hasLists(one));
+
+const hasNamedWork = ({ heading, sections }: Section): boolean => isNamedWork(heading) || sections.some(hasNamedWork);
 
 /** The section that is returned is the document, under its title if it has one. */
 function sectionsOf(blocks: Block[]): Section {
@@ -89,11 +105,12 @@ function sectionsOf(blocks: Block[]): Section {
   };
 }
 
-interface Document {
+interface Document extends Omit<Outline, "parts"> {
   lines: string[];
   reading: Reading;
   isPlan: boolean;
-  dependencyLines: string[];
+  /** There, plain bullets are tasks although another section has a checklist. */
+  isToDoList: boolean;
 }
 
 /** A section is asked about once for each of its lists, of which it may have thousands. */
@@ -102,7 +119,7 @@ function perSection(test: (section: Section) => boolean): (section: Section) => 
   return (section) => known.get(section) ?? (known.set(section, test(section)).get(section) as boolean);
 }
 
-function tasksOf(top: Section, { lines, reading, isPlan, dependencyLines }: Document): Node[] {
+function tasksOf(top: Section, { lines, reading, isPlan, isToDoList, dependencyLines, passedOver }: Document): Node[] {
   const reader = new PassageReader(lines);
 
   const hasBoxes = perSection(
@@ -126,7 +143,7 @@ function tasksOf(top: Section, { lines, reading, isPlan, dependencyLines }: Docu
     if (isNamedWork(heading) || role === "list") return true;
     if (heading === top.heading)
       return isPlan && (reading !== "steps" || (isOrdered && sections.every((one) => one.role || hasBoxes(one))));
-    return role === "finished" ? isPlan : reading === "bullets";
+    return role === "finished" ? isPlan : reading === "bullets" || (isToDoList && !hasBoxes(section));
   }
 
   /** Adds what the section says to `owner`, the nearest heading above it that may be a task. */
@@ -166,6 +183,7 @@ function tasksOf(top: Section, { lines, reading, isPlan, dependencyLines }: Docu
         reading === "headings");
     if (isTask && node.title) owner.children.push(node);
     else {
+      if (!role && !isOwned && hasLists(section)) passedOver.push(heading);
       for (const child of node.children) child.needs.push(...heading.needs);
       owner.children.push(...node.children);
       if (isOwned || !role) owner.criteria.push(...node.criteria);
@@ -202,6 +220,25 @@ function withoutSummary(nodes: Node[]): Node[] {
   return kept(nodes);
 }
 
+/** A heading above a single box with the same words is that box's task. */
+function withoutEchoes(nodes: Node[]): Node[] {
+  return nodes.map((node) => {
+    const children = withoutEchoes(node.children);
+    const [box, ...others] = node.isHeading ? nested(children) : [];
+    if (!box || others.length > 0 || box.title !== node.title)
+      return { ...node, children: box ? [box, ...others] : children };
+    return {
+      ...box,
+      id: box.id ?? node.id,
+      first: node.first,
+      last: node.last,
+      body: [...node.body, ...box.body],
+      criteria: [...node.criteria, ...box.criteria],
+      needs: [...node.needs, ...box.needs],
+    };
+  });
+}
+
 /** Lists each task before its subtasks. A task without a mark of its own takes its parent's, or else its subtasks'. */
 function flattened(nodes: Node[]): Part[] {
   const parts: Part[] = [];
@@ -228,6 +265,7 @@ function flattened(nodes: Node[]): Part[] {
       body,
       parent,
       mark: mark ?? "open",
+      isMarkInherited: mark !== own,
     };
     const position = parts.push(part) - 1;
     if (mark === "open" && !labels.includes("optional")) lastOpen = position;

@@ -5,7 +5,7 @@ import { takeNeeds } from "./dependencies.ts";
 import { diagramStatements } from "./diagram.ts";
 import { roleOf } from "./headings.ts";
 import { translationsOf } from "./languages.ts";
-import { BOX, markNamed, readTitle, type Title, withoutBullet, withoutEmphasis } from "./title.ts";
+import { BOX, markNamed, opensWithSign, readTitle, type Title, withoutBullet, withoutEmphasis } from "./title.ts";
 
 export interface Node extends Title {
   first: number;
@@ -73,7 +73,9 @@ export class PassageReader {
         hasList = true;
         if (areTasks || this.hasBoxes(block)) owner = node;
         owner.body.push("");
-        for (const item of block.items) this.#readItem(item, owner, areTasks, indent);
+        const isChecklist = this.hasOwnBoxes(block);
+        for (const item of block.items)
+          this.#readItem(item, owner, areTasks || (isChecklist && opensWithSign(this.#lead(item))), indent);
         // What follows "- [ ] Step 2" is that step's, although it is not indented.
         const last = node.children.at(-1);
         if (last?.last === block.last && /^step/i.test(last.id ?? "")) owner = last;

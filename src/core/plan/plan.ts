@@ -2,7 +2,7 @@
 
 import { stripVTControlCharacters } from "node:util";
 import { sha256 } from "../../util/hash/hash.ts";
-import { clip, unique } from "../../util/text/text.ts";
+import { clip, quoted, unique } from "../../util/text/text.ts";
 import { Problems } from "../import/import-formats.ts";
 import { LIMITS } from "../input/limits.ts";
 import { statedDependencies } from "./dependencies.ts";
@@ -19,6 +19,8 @@ export interface PlanItem {
   criteria: string[];
   labels: string[];
   mark: Mark;
+  /** Whether it has only its parent's mark. */
+  isMarkInherited: boolean;
   /** Counted from 1, and including those of its subtasks. */
   lines: [first: number, last: number];
   parent: number | null;
@@ -82,9 +84,14 @@ export function readPlan(text: string, name: string | null): Plan {
   const spaced = storable
     .replace(/.+/g, stripVTControlCharacters)
     .replace(/^[^\p{L}\n]+/gmu, (start) => start.replaceAll("\u00a0", " "));
-  const { parts, dependencyLines } = outlineOf(spaced, name ?? "");
+  const { parts, dependencyLines, passedOver } = outlineOf(spaced, name ?? "");
   const problems = new Problems();
   const items = parts.map((part) => itemOf(part, problems));
+  if (passedOver[0]) {
+    const headings = clip(passedOver.map(({ title }) => quoted(title)).join(", "), LIMITS.titleLength);
+    const message = `What is listed under ${headings} has no boxes, and is left out. Write "- [ ]" before what is a task.`;
+    problems.add("unknown_value", `line ${passedOver[0].first + 1}`, message);
+  }
   // The caller refuses so many, and their links would take long.
   if (items.length > LIMITS.planTasks) return { items, problems };
 
@@ -110,7 +117,8 @@ export function readPlan(text: string, name: string | null): Plan {
   return { items, problems };
 }
 
-function itemOf({ id, title, body, criteria: given, labels, mark, first, last, parent }: Part, problems: Problems) {
+function itemOf(part: Part, problems: Problems) {
+  const { id, title, body, criteria: given, labels, mark, isMarkInherited, first, last, parent } = part;
   const lines: PlanItem["lines"] = [first + 1, last + 1];
   const all = unique(given);
   const criteria = all.filter(({ length }) => length <= LIMITS.lineLength).slice(0, LIMITS.listLength);
@@ -129,6 +137,7 @@ function itemOf({ id, title, body, criteria: given, labels, mark, first, last, p
     criteria,
     labels: unique(labels).slice(0, LIMITS.listLength),
     mark,
+    isMarkInherited,
     lines,
     parent,
     stated: [],

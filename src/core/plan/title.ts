@@ -29,7 +29,7 @@ const IDS = [
     "iu",
   ),
   new RegExp(String.raw`^(${NUMBERED})(?![\p{L}\d])`, "iu"),
-  new RegExp(String.raw`^\[?((?:T|M|TASK|US)-?${NUMBER}|TXXX)\]?(?![\p{L}\d])`, "u"),
+  new RegExp(String.raw`^\[?((?:T|M|TASK|US)-?${NUMBER}(?:-[A-Z]{1,8}(?=[\s:\]]))?|TXXX)\]?(?![\p{L}\d])`, "u"),
   /^(\d{1,3}(?:\.\d{1,3}[a-z]?){1,4})[.):](?=\s)/,
   // "1.5x" and "2.5 GB" are amounts.
   new RegExp(String.raw`^(\d{1,3}(?:\.\d{1,3}[a-f]?){1,4})(?=\s)(?! (?:${UNITS})(?![\p{L}\d-]))`, "u"),
@@ -70,6 +70,9 @@ export const withoutEmphasis = (text: string): string =>
     .replace(/\s+/g, " ")
     .trim()
     .replace(/^([_*])(.+)\1$/, "$2");
+
+/** Whether a sign such as ✅ stands where a box would. */
+export const opensWithSign = (line: string): boolean => SIGNS.some(([, sign]) => line.search(sign) === 0);
 
 /** What the value of a "Status:" line says. */
 export function markNamed(text: string): Mark | undefined {

@@ -96,6 +96,16 @@ export const importPlan = defineOperation({
       const parent = matched.get(item.parent ?? -1);
       if (parent && matched.get(position)?.passage.parent !== parent.passage.serial)
         await reportFinishedParent(merging, item, idAt(position), parent.id);
+      if (
+        parent &&
+        !matched.has(position) &&
+        item.isMarkInherited &&
+        item.mark === "done" &&
+        parent.passage.mark === "done"
+      ) {
+        const message = `${taskRef(idAt(position))} is new, but counts as done like ${taskRef(parent.id)} above it. If it is still to do, write "[ ]" before it.`;
+        problems.add("changed", recordOf(item), message);
+      }
     }
 
     const kept = new Set(matched.values());
