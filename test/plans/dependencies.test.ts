@@ -36,6 +36,7 @@ test("a phase's heading may say which phase it must precede", () => {
 
 test.each([
   ["a chain", "Phase 1 (T001) ──→ User Stories (2-3) → Polish (4)", "P2<P1 P3<P1 P4<P2 P4<P3"],
+  ["a chain with titles", "US1: Paying (T002) → US2: Refunds", "P3<P2"],
   ["chains side by side", "T001 → T002     T003   → T004", "T002<T001 T004<T003"],
   ["a column", "Phase 1\n   │\n   ▼\nPhase 2  ← most of Phase 4\n   ↓\nPhase 3", "P2<P1 P3<P2"],
   [
@@ -45,6 +46,7 @@ test.each([
   ],
   ["a tree", "Phase 1\n ├─► US1\n │    └─► Polish\n └─► US2", "P2<P1 P3<P1 P4<P2"],
   ["a tree and a join", "Phase 1\n ├── US1\n └── US2\n ↓\nPhase 4", "P2<P1 P3<P1 P4<P2 P4<P3"],
+  ["a tree that forks in a line", "Phase 1\n└── US1 ──┬── US2\n          └── Polish", "P2<P1 P3<P2 P4<P2"],
   ["a tree of subtasks", "Phase 1\n └── T001\nPhase 2\n └── T002", ""],
   ["Mermaid", "graph TD\n  T001 --> T002\n  T003 --> T004", "T002<T001 T004<T003"],
   ["sentences", "T001 and T003 in parallel\nT002 after T001", "T002<T001"],

@@ -82,6 +82,11 @@ test.each(["T002 não depende de T001", "T002 不依赖 T001", "T002はT001に�
   expect(itemsOf(`- [ ] T001 A\n- [ ] T002 B\n## Dependencies\n${line}\n`)[1].stated).toEqual([]);
 });
 
+test("a phase's name is found among words that are not understood", () => {
+  const plan = "## Fase 1: Caja\n## Fase 2: Vales\n## Dependencias\n- Fase 2: depende de la revisión de Caja\n";
+  expect(outline(plan)).toContain("Fase 2 Vales < Fase 1");
+});
+
 test("a title in another language makes a plan of plain bullets", () => {
   const plan = "# 开发计划\n## 一、概述\n- 小店\n## 待办\n- 打印小票\n## 已完成\n- 找零\n";
   expect(outline(plan)).toEqual(["打印小票", "找零 (done)"]);

@@ -215,6 +215,21 @@ test("beside a checklist, another section's bullets are tasks in a to-do list, a
   });
 });
 
+test("the rows of a table with a status are tasks, unless they sum up a checklist", () => {
+  const table = `| ID | Task | Status | Depends on | Owner |
+|---|---|---|---|---|
+| PAY-1 | Store cards | Done | - | |
+| PAY-2 | Redeem cards | ⬜ | PAY-1 (done) | Ada |
+`;
+  expect(outline(table, "PLAN.md")).toEqual(["PAY-1 Store cards (done)", "PAY-2 Redeem cards < PAY-1"]);
+  expect(itemsOf(`## Phase 1: Cards\n${table}`)[2]).toMatchObject({
+    parent: 0,
+    lines: [5, 5],
+    description: expect.stringContaining("Owner: Ada"),
+  });
+  expect(outline(`${table}\n- [ ] Store cards\n`, "PLAN.md")).toEqual(["Store cards"]);
+});
+
 /** For each item of `after`, its position in `before`. */
 function pairs(before, after) {
   const [old, items] = [before, after].map((text) => itemsOf(text));

@@ -87,6 +87,8 @@ class Names {
   readonly #parts: readonly Named[];
   readonly #ofKind: (kind: string) => { position: number; number: string }[];
   readonly #headings: { position: number; name: string }[];
+  /** By ids such as "UI-12", which have no known kind. */
+  readonly #keyed: (id: string) => { position: number }[];
   readonly #titled: (title: string) => { position: number }[];
 
   constructor(parts: readonly Named[]) {
@@ -101,6 +103,10 @@ class Names {
       }),
     );
     this.#ofKind = grouped(names, ({ kind }) => kind);
+    this.#keyed = grouped(
+      parts.flatMap(({ id }, position) => (id && !start.test(inEnglish(id)) ? { id, position } : [])),
+      ({ id }) => id,
+    );
     this.#titled = grouped(
       parts.map(({ title }, position) => ({ title, position })),
       ({ title }) => inEnglish(title).toLowerCase(),
@@ -113,7 +119,7 @@ class Names {
 
   /** `own` is the task whose dependencies are sought, if that is known. */
   in(text: string, own?: number, side: Side = "earlier", onMissing?: (name: string) => void): number[] {
-    const found: number[] = [];
+    const found = text.split(/[,;] ?| ?\([^()]*\)/).flatMap((id) => this.#keyed(id).map(({ position }) => position));
     let kind: string | undefined = /^#?\d[\d.]*(?:$|[,)& –-]+(?:and |to )?#?\d|\.$)/.test(text.trim()) ? "" : undefined;
     let end = 0;
     for (const { 0: whole, 1: word, 2: from = "", 3: plus, 4: to, index } of text.matchAll(REFERENCE)) {
@@ -169,7 +175,9 @@ class Names {
     const plain = text
       .replace(/\(.*|\b(?:the|phase|completion|being|is|completed?|only)\b|完成|完了|완료|[.:]/g, "")
       .trim();
-    const named = this.#headings.filter(({ name }) => name === plain);
+    // In a statement of another language, words that were not understood may surround the name.
+    const isAmong = (name: string) => /[^\P{L}a-z]/u.test(plain) && ` ${plain} `.includes(` ${name} `);
+    const named = this.#headings.filter(({ name }) => name === plain || isAmong(name));
     const meant = named.length > 0 ? named : this.#titled(text.trim().replace(/\.$/, ""));
     return meant.length === 1 ? meant.map(({ position }) => position) : [];
   }

@@ -1,6 +1,9 @@
 // Reads the order that a code block draws with arrows and branches.
 
-const ARROW = /[─=-]*[→⟶➜►▶>]+/u;
+/** Nobody draws a larger one, and the work grows with its square. */
+const LARGEST = { lines: 2000, columns: 500 };
+
+const ARROW = /[─=-]*[→⟶➜►▶>]+|─[─┬]+/u;
 
 const STROKES = /[\u2500-\u257f↓▼⬇↘↙|\\/+v]|\ufe0f|\s/gu;
 
@@ -22,7 +25,7 @@ export function diagramStatements(lines: readonly string[]): string[] {
   let stems: { column: number; link: string }[] = [];
   /** The ends that lead into the next arrow down, and those that led into the last. */
   let [ends, above]: [string[], string[]] = [[], []];
-  for (const line of lines) {
+  for (const line of lines.slice(0, LARGEST.lines).map((one) => one.slice(0, LARGEST.columns))) {
     if (!line.trim()) [ends, above, stems] = [[], [], []];
     else if (/^[\s│|]*[↓▼⬇]/u.test(line) || line.replace(STROKES, "") === "") {
       if (/[↓▼⬇v]/u.test(line) && ends.length > 0) [ends, above] = [[], ends];
@@ -43,7 +46,12 @@ export function diagramStatements(lines: readonly string[]): string[] {
       ends = branch ? [...ends.filter((end) => end !== stem), ...lasts] : lasts;
       if (!branch) [above, stems] = [[], []];
       for (const link of chains.flat()) stems.push({ column: line.indexOf(link.trim()) - (branch ? 1 : 0), link });
+      // A branch below a fork in this line hangs from what comes before the fork.
+      const fork = text.indexOf("┬");
+      const forking = fork < 0 ? undefined : linksOf(text.slice(0, fork + 1)).at(-1);
+      if (forking) stems.push({ column: line.lastIndexOf("┬") - 1, link: forking });
     }
   }
-  return statements.map((statement) => statement.replace(/\s+/g, " ").trim());
+  // A colon would make what is before it the topic of the whole chain.
+  return statements.map((one) => (one.includes("→") ? one.replaceAll(":", " ") : one).replace(/\s+/g, " ").trim());
 }

@@ -129,6 +129,8 @@ function tasksOf(top: Section, { lines, reading, isPlan, isToDoList, dependencyL
   );
   const hasSteps = perSection(({ blocks }) => blocks.some((block) => block.type === "list" && block.isOrdered));
 
+  const isAllTables = isPlan && !hasBoxes(top) && !hasNamedWork(top);
+
   /** Of the headings 2.1 to 2.4, those without boxes are as much work as those with. */
   const hasNumberedWork = ({ sections }: Section) =>
     sections.some((one) => !one.role && one.heading.id?.includes(".") && hasBoxes(one));
@@ -145,6 +147,11 @@ function tasksOf(top: Section, { lines, reading, isPlan, isToDoList, dependencyL
       return isPlan && (reading !== "steps" || (isOrdered && sections.every((one) => one.role || hasBoxes(one))));
     return role === "finished" ? isPlan : reading === "bullets" || (isToDoList && !hasBoxes(section));
   }
+
+  /** Beside checklists or headings of tasks, a table only sums them up. */
+  const takesTables = (section: Section) =>
+    !isOneTask(section.heading) &&
+    (isNamedWork(section.heading) ? !hasBoxes(section) && section.sections.length === 0 : isAllTables);
 
   /** Adds what the section says to `owner`, the nearest heading above it that may be a task. */
   function visit(section: Section, owner: Node, above: Role | undefined, isAmongWork = false): void {
@@ -165,7 +172,8 @@ function tasksOf(top: Section, { lines, reading, isPlan, isToDoList, dependencyL
     const node = { ...heading, children: [], body: [], criteria: [], needs: [...heading.needs] } as Node;
     if (role !== "criteria") {
       const isDetail = isAside(role) || (isOwned && isOneTask(owner));
-      reader.read(blocks, node, (list) => !isDetail && takesList(section, list));
+      const rest = !isDetail && takesTables(section) ? reader.readTables(blocks, node) : blocks;
+      reader.read(rest, node, (list) => !isDetail && takesList(section, list));
     }
     if (role === "finished") for (const child of node.children) child.mark ??= "done";
     if (above === "finished") node.mark ??= "done";
@@ -193,7 +201,7 @@ function tasksOf(top: Section, { lines, reading, isPlan, isToDoList, dependencyL
   }
 
   const root = Object.assign(top.heading, { children: [], body: [], criteria: [], needs: [] }) as Node;
-  reader.read(top.blocks, root, (list) => takesList(top, list));
+  reader.read(isAllTables ? reader.readTables(top.blocks, root) : top.blocks, root, (list) => takesList(top, list));
   const isWorkBelow = hasNumberedWork(top);
   for (const section of top.sections) visit(section, root, undefined, isWorkBelow);
   // The title is a task only if the whole plan has criteria, which need one.

@@ -5,6 +5,7 @@ import { takeNeeds } from "./dependencies.ts";
 import { diagramStatements } from "./diagram.ts";
 import { roleOf } from "./headings.ts";
 import { translationsOf } from "./languages.ts";
+import { taskRows } from "./table.ts";
 import { BOX, markNamed, opensWithSign, readTitle, type Title, withoutBullet, withoutEmphasis } from "./title.ts";
 
 export interface Node extends Title {
@@ -35,7 +36,7 @@ function labelled(line: string): { label: string; value: string } | undefined {
 }
 
 const NEEDS = new RegExp(
-  `^[_*]?(?:depends(?: on| upon)?|dependenc(?:y|ies)|deps|blocked by|requires|prerequisites?|after|${translationsOf("dependsOn")}|${translationsOf("dependencies")}) ?$`,
+  `^[_*]?(?:depends(?: ?on| upon)?|dependenc(?:y|ies)|deps|blocked by|requires|prerequisites?|after|${translationsOf("dependsOn")}|${translationsOf("dependencies")}) ?$`,
   "iu",
 );
 
@@ -87,6 +88,20 @@ export class PassageReader {
       const ending = block.type === "paragraph" ? labelled(this.#line(block.last)) : undefined;
       label = ending?.value === "" ? ending.label : undefined;
     }
+  }
+
+  /** Takes the tables of tasks, and returns the other blocks. */
+  readTables(blocks: Block[], owner: Node): Block[] {
+    return blocks.filter((block) => {
+      const rows = block.type === "table" ? taskRows(block.rows) : undefined;
+      for (const [at, { title, fields }] of rows?.entries() ?? []) {
+        const line = block.first + 2 + at;
+        const node = nodeOf(title, line, line);
+        for (const field of fields) if (!this.#takeField(field, node)) node.body.push(`- ${field}`);
+        if (node.title) owner.children.push(node);
+      }
+      return !rows;
+    });
   }
 
   readCriteria(blocks: Block[], node: Node): void {

@@ -29,7 +29,10 @@ const IDS = [
     "iu",
   ),
   new RegExp(String.raw`^(${NUMBERED})(?![\p{L}\d])`, "iu"),
-  new RegExp(String.raw`^\[?((?:T|M|TASK|US)-?${NUMBER}(?:-[A-Z]{1,8}(?=[\s:\]]))?|TXXX)\]?(?![\p{L}\d])`, "u"),
+  new RegExp(
+    String.raw`^\[?((?:T|M|TASK|US)-?${NUMBER}(?:-[A-Z]{1,8}(?=[\s:\]]))?|T\d{2,3}[A-Z]|TXXX)\]?(?![\p{L}\d])`,
+    "u",
+  ),
   /^(\d{1,3}(?:\.\d{1,3}[a-z]?){1,4})[.):](?=\s)/,
   // "1.5x" and "2.5 GB" are amounts.
   new RegExp(String.raw`^(\d{1,3}(?:\.\d{1,3}[a-f]?){1,4})(?=\s)(?! (?:${UNITS})(?![\p{L}\d-]))`, "u"),
