@@ -47,5 +47,11 @@ export function ledgerOf({ INPUT_LEDGER_URL: url, INPUT_LEDGER_TOKEN: token, INP
       "The input wait-for-approval is not a duration.",
       "Write: wait-for-approval: 30m",
     );
+  if (token && !url)
+    throw new VouchError(
+      "invalid_input",
+      "The input ledger-token is set, and ledger-url is empty.",
+      "Write: ledger-url: https://vouch.example.com",
+    );
   return url ? { url, token, waitMs } : undefined;
 }

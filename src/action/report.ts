@@ -1,17 +1,13 @@
 // The last step. It tells the team's ledger what the checks showed, takes the approvals from there, and shows the result.
 
-import { setTimeout as sleep } from "node:timers/promises";
 import { asWitness } from "../app/witness.ts";
-import type { Notice } from "../core/errors/notices.ts";
-import { SECOND } from "../core/input/duration.ts";
 import type { Verdict } from "../core/verdict/verdict.ts";
 import type { Environment } from "../system/environment/environment.ts";
+import { withBoardApprovals } from "./board.ts";
 import { checkoutFolder, environmentForChange, ledgerOf, variable } from "./job.ts";
 import { type Result, takeResult } from "./plan.ts";
 import { present } from "./present.ts";
-import { type Report, withConcerns, withReviews } from "./settle.ts";
-
-const POLL_INTERVAL = 2 * SECOND;
+import { type Report, withNotice, withReviews } from "./settle.ts";
 
 export async function report(env: Environment, signal: AbortSignal): Promise<Verdict> {
   const { folder, ...result } = takeResult(variable(env, "INPUT_RESULT"));
@@ -19,8 +15,6 @@ export async function report(env: Environment, signal: AbortSignal): Promise<Ver
   await present(settled, folder);
   return settled.verdict;
 }
-
-const withNotice = (report: Report, notice: Notice): Report => ({ ...report, notices: [...report.notices, notice] });
 
 async function withLedger(jobEnv: Environment, { plan, report }: Result, signal: AbortSignal): Promise<Report> {
   const ledger = ledgerOf(jobEnv);
@@ -34,15 +28,6 @@ async function withLedger(jobEnv: Environment, { plan, report }: Result, signal:
   const env = { ...environmentForChange(jobEnv, plan.hidden), VOUCH_URL: ledger.url, VOUCH_TOKEN: ledger.token };
   return asWitness({ cwd: checkoutFolder(jobEnv), env }, { ref: plan.head, base: plan.base }, async (witness) => {
     const told = plan.noRun ? report : withNotice(report, await witness.record(report.requirements));
-    for (const deadline = performance.now() + ledger.waitMs; ; ) {
-      const settled = withConcerns(told, await witness.withApprovals(report.concerns));
-      if (withReviews(settled, plan).verdict !== "needs-review") return settled;
-      if (signal.aborted || performance.now() >= deadline)
-        return withNotice(settled, {
-          code: "NEEDS_REVIEW",
-          message: `An approval of the task at ${ledger.url} settles the concerns too. Then run this job again.`,
-        });
-      await sleep(POLL_INTERVAL, undefined, { signal }).catch(() => {});
-    }
+    return withBoardApprovals(told, { witness, plan, ledger, signal });
   });
 }

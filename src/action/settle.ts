@@ -12,6 +12,11 @@ export type Report = Output<"check_change">;
 const HOW_TO_SETTLE =
   "An approving review of these lines settles the concerns, from someone with write access who did not write the change.";
 
+export const withNotice = (report: Report, notice: Notice): Report => ({
+  ...report,
+  notices: [...report.notices, notice],
+});
+
 export const openConcerns = ({ concerns }: Pick<Report, "concerns">): Concern[] =>
   concerns.filter(({ approved_by }) => approved_by === null);
 

@@ -68,7 +68,7 @@ export async function checkChange(workspace: Workspace, request: CheckRequest): 
   const runner = workspace.isServed() ? await runnerOf(workspace, proposal) : undefined;
   const witnessed = request.no_run ? undefined : await runner?.record(judged.map(({ requirement }) => requirement));
   const byLines = await settled(proposal, found);
-  const concerns = (await runner?.withApprovals(byLines)) ?? byLines;
+  const concerns = (await runner?.approvals(byLines))?.concerns ?? byLines;
   const requirements = judged.map(({ requirement }) =>
     withApprovals(
       requirement,

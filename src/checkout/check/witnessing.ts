@@ -3,6 +3,7 @@
 import type { Notice } from "../../core/errors/notices.ts";
 import type { Concern } from "../../core/verdict/concern.ts";
 import type { Requirement } from "../../core/verdict/verdict.ts";
+import type { ApprovalsOfChange } from "../../ledger/runner/approvals-of-change.ts";
 import { declarationOf } from "../project/declaration.ts";
 import { describeChange, recordWitness, witnessedChecks } from "../witness/witness.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -10,7 +11,7 @@ import type { Proposal } from "./proposal.ts";
 
 export interface Witnessing {
   record(requirements: readonly Requirement[]): Promise<Notice>;
-  withApprovals(concerns: Concern[]): Promise<Concern[]>;
+  approvals(concerns: Concern[]): Promise<ApprovalsOfChange>;
 }
 
 export async function witnessing(workspace: Workspace, { change, project, revisions }: Proposal): Promise<Witnessing> {
@@ -22,9 +23,9 @@ export async function witnessing(workspace: Workspace, { change, project, revisi
   return {
     record: (requirements) =>
       recordWitness(workspace, { commit: revisions.head, checks: witnessedChecks(requirements, versionOf), of }),
-    withApprovals: async (concerns) =>
+    approvals: async (concerns) =>
       concerns.length === 0
-        ? concerns
-        : (await workspace.ledger.call("approvals_of_change", {}, { measured: { concerns, of } })).concerns,
+        ? { concerns, tasks: [] }
+        : workspace.ledger.call("approvals_of_change", {}, { measured: { concerns, of } }),
   };
 }

@@ -47,10 +47,10 @@ export const recordWitness = defineOperation({
     }
     const [items, missed]: [Witnessed[], Missed[]] = [[], []];
     for (const subject of subjects) {
-      const { task, handoff } = subject;
+      const { task } = subject;
       const reason = whyUntelling(subject, finding);
       if (reason === undefined) items.push(await witness(context, subject, finding));
-      else if (!handoff.witness?.passed && !task.landings) {
+      else if (!task.landings) {
         missed.push({ id: task.ref, reason });
         await tellHolder(context, subject, finding, reason);
       }
@@ -80,7 +80,8 @@ async function stillCurrent(
 function whyUntelling({ fit, lacking, handoff }: Subject, { checks }: Finding): string | undefined {
   if (fit === undefined) return `the commit does not have ${someOf(lacking)} as it was handed off`;
   if (fit === "exact") return undefined;
-  if (handoff.witness?.is_exact) return "a run on its very files has decided";
+  if (handoff.witness?.is_exact)
+    return `the run on its very files, at ${handoff.witness.commit.slice(0, 7)}, has decided`;
   const failed = checks.filter(({ passed }) => !passed);
   if (failed.length > 0 && failed.every(({ fails_at_base }) => fails_at_base)) return "the base fails in the same way";
   if (fit === "alone") return undefined;

@@ -1,5 +1,5 @@
 import type { Output } from "../../../app/operations.ts";
-import { EVERY_SPACE, type Roles } from "../../../core/operation/roles.ts";
+import { EVERY_SPACE, isRunner, type Roles } from "../../../core/operation/roles.ts";
 import type { Identity } from "../../../ledger/access/identity.ts";
 import { joined, shellWord, unique } from "../../../util/text/text.ts";
 import { columns, localTime, moreOf, type Rendering, type Screen } from "../../output/output.ts";
@@ -56,7 +56,9 @@ export function renderNewToken(token: Output<"create_token">, { paint }: Screen)
       `${token.id} for ${actorText(token)}, until ${day(token.expires_at)}. It is shown only now:`,
       paint("bold", token.token),
     ],
-    next: "vouch connect URL --token -",
+    next: isRunner(token.roles)
+      ? "keep it as a secret of your CI, which passes it on as ledger-token or VOUCH_TOKEN"
+      : "vouch connect URL --token -",
   };
 }
 
