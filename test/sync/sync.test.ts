@@ -301,6 +301,27 @@ describe("sync github", SLOW, () => {
     expect([await dev.list(), hub.writes()]).toEqual([["T-1", "T-2"], []]);
   });
 
+  test("an erasure names the copy on GitHub, and removes the replies that the clone remembers", async () => {
+    const { hub, box, dev, one, sync } = await synced();
+    await one.note("Jo Bloggs called", { task: "T-1" });
+    await sync();
+    await dev.note("Never sent", { task: "T-1" });
+    const told = async (input) =>
+      (await dev.call("erase", input)).notices.flatMap(({ code, message }) =>
+        code === "STILL_ON_GITHUB" ? message : [],
+      );
+    const holders = () => box.sh("grep -rl Bloggs .git/vouch || true");
+    const comment = [expect.stringContaining(`shop#1 still has it, as #issuecomment-${hub.issue(1).comments[0].id}`)];
+    expect([await told({ id: "note:1", dry_run: true }), holders()]).toEqual([
+      comment,
+      expect.stringContaining("github-"),
+    ]);
+    expect([await told({ id: "note:1" }), holders()]).toEqual([comment, ""]);
+    expect(await told({ id: "note:2" })).toEqual([]);
+    expect(await told({ actor: "agent-1" })).toEqual([expect.stringMatching(/that name: \S+shop#1/)]);
+    expect(await told({ id: "T-1" })).toEqual([expect.stringContaining("shop#1 still has its title")]);
+  });
+
   test("leaves the issue of an erased or dropped task alone, and that of an archived one once it is closed", async () => {
     const { hub, dev, sync, sql } = await synced();
     for (const title of ["Archived", "Dropped"]) hub.open(title);

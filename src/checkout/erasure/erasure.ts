@@ -11,6 +11,7 @@ import { unlessDiskFails } from "../../system/files/files.ts";
 import { forgetTestNames } from "../change/known-tests.ts";
 import { backupsFolder } from "../repository/repository.ts";
 import { forgetCalls } from "../sessions/call-records.ts";
+import { forgetReplies } from "../sync/replies-file.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { BEFORE_UPGRADE, backupNotices } from "./backup-notices.ts";
 
@@ -27,6 +28,7 @@ export async function eraseEverywhere(workspace: Workspace, request: Request): P
     forgetCalls(checkout, erasure.erased);
     if (checkout.repository) forgetTestNames(checkout.repository);
   }
+  if (checkout.repository && !erasure.dry_run) forgetReplies(checkout.repository.folder);
   const own = workspace.isRemote
     ? await eraseFromOwnLedger(workspace, checkout.ledgerFile, erasure)
     : { notices: [], held: { request, ledger: (await ledger.call("identify", {})).ledger } };
@@ -41,7 +43,7 @@ type Held = { ledger: string; request: Request } | undefined;
 async function eraseFromOwnLedger(
   workspace: Workspace,
   file: string,
-  erasure: Erasure,
+  erasure: Reply<Erasure>,
 ): Promise<Reply<{ held: Held }>> {
   const { erased, of, written_at, dry_run } = erasure;
   const mayHoldIt = (why: string): Notice => ({ code: "NOT_SCRUBBED", message: `${file} may still hold it. ${why}` });
@@ -61,7 +63,8 @@ async function eraseFromOwnLedger(
     held = { ledger, request: { id, dry_run } };
     const { notices } = await own.call("erase", held.request);
     const message = `It ${dry_run ? "would also be" : "is also"} erased from this clone's own ledger, where it is ${id}.`;
-    return { held, notices: [{ code: "LOCAL_LEDGER", message }, ...notices] };
+    const isNews = ({ message }: Notice) => !erasure.notices.some((told) => told.message === message);
+    return { held, notices: [{ code: "LOCAL_LEDGER", message }, ...notices.filter(isNews)] };
   } catch (error) {
     if (!(error instanceof VouchError)) throw error;
     return { held, notices: error.code === "not_found" ? [] : [mayHoldIt(error.message)] };

@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { join } from "node:path";
 import { VouchError } from "../../core/errors/errors.ts";
 import type { Notice } from "../../core/errors/notices.ts";
 import { SECOND } from "../../core/input/duration.ts";
@@ -7,7 +6,6 @@ import { LIMITS } from "../../core/input/limits.ts";
 import type { Reply } from "../../core/operation/operation.ts";
 import type { SyncReport } from "../../core/sync/report.ts";
 import { identifyProcess, isGone } from "../../system/process/process-status.ts";
-import { sha256 } from "../../util/hash/hash.ts";
 import { quoted, someOf, unique } from "../../util/text/text.ts";
 import { projectFacts } from "../facts/project-checks.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -15,6 +13,7 @@ import { type Address, apiOf, formatAddress, parseAddress, remoteAddress, tokenF
 import { Api } from "./api.ts";
 import type { SyncInput } from "./index.ts";
 import { type Begun, Pass, type Passed } from "./pass.ts";
+import { repliesFile } from "./replies-file.ts";
 import { Tracker } from "./tracker.ts";
 
 export async function syncGitHub(workspace: Workspace, input: SyncInput): Promise<Reply<SyncReport>> {
@@ -27,7 +26,7 @@ export async function syncGitHub(workspace: Workspace, input: SyncInput): Promis
     onProgress?.({ type: "worked", message: `Waiting ${Math.ceil(wait / SECOND)} s for GitHub's rate limit.` }),
   );
   const folder = checkout?.repository?.folder;
-  const cache = folder && join(folder, `github-${sha256(formatAddress(address)).slice(0, 12)}.json`);
+  const cache = folder && repliesFile(folder, formatAddress(address));
   if (cache) api.recall(cache);
   const { maskProse } = await workspace.secrets();
   // A token from `gh` is in no variable, so the filter does not know it by its value.

@@ -11,6 +11,7 @@ import { indexWordsOf } from "../entries/indexing.ts";
 import { recordEvent } from "../events/events.ts";
 import { revoke } from "../tokens/token.ts";
 import { withoutMachineDetails } from "../transfer/machine-details.ts";
+import { tellOfNameOnGitHub } from "./copies-on-github.ts";
 import { type Pseudonym, pseudonymFor } from "./pseudonym.ts";
 import { either, holds, isAmong, type Rewriter, withStrings } from "./rewriter.ts";
 import { otherSpellings } from "./spellings.ts";
@@ -23,6 +24,7 @@ export async function eraseActor(context: Context, rewriter: Rewriter, name: str
     throw new VouchError("not_allowed", "An owner cannot be erased.", hint);
   }
   const pseudonym = await pseudonymFor(context, name);
+  await tellOfNameOnGitHub(context, pseudonym.keys);
   const hadTokens = await withdrawGrants(context, rewriter, pseudonym);
   await removeReaderState(rewriter, pseudonym);
   await eraseMachineDetails(rewriter, pseudonym);

@@ -10,6 +10,7 @@ import { type Context, defineOperation } from "../context/context.ts";
 import { loadEntry } from "../entries/entries.ts";
 import { recordEvent } from "../events/events.ts";
 import { loadRun } from "../evidence/runs.ts";
+import { tellOfCopyOnGitHub } from "./copies-on-github.ts";
 import { eraseActor } from "./erase-actor.ts";
 import { eraseDerivedText, eraseWritten } from "./erase-entry.ts";
 import { eraseRun } from "./erase-run.ts";
@@ -74,6 +75,7 @@ async function eraseById(given: Context, rewriter: Rewriter, typed: string): Pro
   }
   const entry = await loadEntry(context, id, ERASABLE);
   requireMayErase(context, entry.ref, entry.author);
+  await tellOfCopyOnGitHub(context, entry);
   await eraseDerivedText(rewriter, entry);
   await (entry.type === "task" ? eraseTask : eraseWritten)(context, rewriter, entry);
   await recordEvent(context, entry.type === "task" ? entry.number : entry, { type: "erased", subject: entry.ref });
