@@ -151,6 +151,52 @@ describe("sync github", SLOW, () => {
     expect(await second.notesOn("T-1")).toEqual(["ann (GitHub): **dev** wrote in Vouch:\n\nA remark"]);
   });
 
+  test("two ledgers that send the same tasks at the same moment keep one issue for each", async () => {
+    const hub = await scriptedTracker();
+    const clones = [cloneOf(hub, "ann"), cloneOf(hub, "bob")];
+    const titles = ["First", "Second", "Third"];
+    for (const { dev } of clones) for (const title of titles) await dev.add(title);
+    let arrive = null;
+    const both = new Promise((resolve) => (arrive = resolve));
+    let waiting = 0;
+    hub.fault = ({ method }) => (method === "POST" ? (++waiting === 2 ? arrive() : both) : undefined);
+    const replies = await Promise.all(clones.map(({ sync }) => sync({ all: true })));
+    expect(JSON.stringify(replies)).toContain("duplicate #2 closed");
+    const open = hub.issues.filter(({ state }) => state === "open");
+    expect(open.map(({ title }) => title).sort()).toEqual(titles);
+    const writes = hub.writes().length;
+    for (const { sync, sql } of clones) {
+      expect((await sync()).items).toEqual([]);
+      const issues = (await sql("select issue from tasks")).map(({ issue }) => Number(issue.split("#")[1]));
+      expect(issues.sort()).toEqual(open.map(({ number }) => number));
+    }
+    expect(hub.writes().length).toBe(writes);
+  });
+
+  test("overwrites no edit that is made on GitHub while earlier writes are under way", async () => {
+    const hub = await scriptedTracker();
+    const { dev, sync } = cloneOf(hub);
+    hub.open("Theirs", { body: "Old" });
+    await sync({ all: true });
+    await dev.edit("T-1", { title: "Ours", description: "Here", assignee: "bob" });
+    atWrite(hub, 1, () => hub.edit(1, { body: "There" }));
+    const { items } = await sync();
+    expect(items).toMatchObject([{ conflicts: [{ field: "text", here: "Here", github: "There" }] }]);
+    expect(hub.issue(1)).toMatchObject({ title: "Ours", body: "There", assignees: ["bob"] });
+  });
+
+  test("keeps the part that another ledger adds to the status comment meanwhile", async () => {
+    const hub = await scriptedTracker();
+    const [first, second] = [await withWork(hub), cloneOf(hub, "bob")];
+    for (const { sync } of [first, second]) await sync({ all: true });
+    await second.two.start("T-1");
+    await first.dev.edit("T-1", { title: "Renamed" });
+    await first.one.move("T-1", "blocked", "No key.");
+    atWrite(hub, hub.writes().length + 1, () => second.sync());
+    await first.sync();
+    expect(hub.issue(1).comments.map(visible).join()).toMatch(/No key.*agent-2/s);
+  });
+
   test("two clones on one server, at the same moment, and a third that brings its own ledger", async () => {
     const hub = await scriptedTracker();
     const shop = await withWork(hub);

@@ -5,7 +5,7 @@ import type { ProjectChecks } from "../../core/measurement/task-facts.ts";
 import type { ResultOf } from "../../core/operation/operation.ts";
 import { keyIn } from "../../core/sync/issue-text.ts";
 import { describeWrite, hasNews, newReport, type SyncedTask, type SyncReport } from "../../core/sync/report.ts";
-import type { Outcome, PlannedWrite, SyncRun, Write } from "../../core/sync/sync.ts";
+import type { Issue, Outcome, PlannedWrite, SyncRun, Write } from "../../core/sync/sync.ts";
 import type { LedgerClient } from "../../ledger/ledger.ts";
 import type { LedgerOperations } from "../../ledger/operations.ts";
 import type { Arrival } from "../../ledger/sync/link-issue.ts";
@@ -125,6 +125,23 @@ export class Pass {
     if (this.#outgoing.has(task)) this.#unmade.push(report);
   }
 
+  /**
+   * Another ledger may have sent the same task since the issues were listed. Both then keep the issue with the lower
+   * number, and the one that made the other closes it. Returns whether this one has given way.
+   */
+  async #givesWay(report: SyncedTask, made: number, at: number): Promise<boolean> {
+    const { tracker } = this.#around;
+    for (const head of await tracker.madeJustBefore(made, at))
+      if (keyIn(head.body, "task")) await this.#link(head, "marked");
+    const kept = [...this.#pairs.values()].find((pair) => pair.report.task === report.task)?.report;
+    if (!kept) return false;
+    const { result } = await send(tracker, made, { kind: "state", state: "not_planned" });
+    const what = `duplicate #${made}`;
+    if (result === "done") kept.pushed.push({ what: `${what} closed`, text: null });
+    else this.#unmade.push({ ...report, left: [{ what, message: "Close it on GitHub.", is_waiting: false }] });
+    return true;
+  }
+
   #preview(report: SyncedTask, later: Write[]): void {
     const { parent = null, after = [] } = this.#outgoing.get(report.task ?? "") ?? {};
     const links = [...(parent ? [`parent ${parent}`] : []), ...after.map((other) => `dependency on ${other}`)];
@@ -160,7 +177,7 @@ export class Pass {
       if (!reason) report.task = merged.task ?? report.task;
       report.pulled.push(...merged.pulled);
       report.conflicts = merged.conflicts;
-      const sent = await this.#carryOut(report, merged);
+      const sent = await this.#carryOut(report, merged, issue);
       report.left.push(...merged.not_pulled.map(({ what, why }) => ({ what, message: why, is_waiting: false })));
       if (merged.not_pulled.length > 0) this.#notPulled.add(report);
       if (sent.length === 0) return;
@@ -169,7 +186,7 @@ export class Pass {
   }
 
   /** Stops at a write that makes the rest doubtful, since the issue must then be read again. */
-  async #carryOut(report: SyncedTask, { writes, unsent }: HandedOut): Promise<Sent[]> {
+  async #carryOut(report: SyncedTask, { writes, unsent }: HandedOut, read?: Issue): Promise<Sent[]> {
     const { tracker, ledger, mask } = this.#around;
     const record = (done: PlannedWrite[], outcome: Outcome) =>
       ledger.call("record_write", {
@@ -193,9 +210,24 @@ export class Pass {
         else report.pushed.push(described);
         continue;
       }
+      const giveUpRest = () => record(writes.slice(index), { result: "unsent" });
+      const isAsRead = await (!read ||
+        tracker.isAsRead(read, write).catch(async (error: unknown) => {
+          await giveUpRest();
+          throw error;
+        }));
+      if (!isAsRead) {
+        await giveUpRest();
+        return [...results, { result: "unsent" }];
+      }
       const sent: Sent = holdsSecret
         ? { result: "refused", why: SECRET }
         : await send(tracker, report.issue ?? 0, write);
+      const isMade = write.kind === "create" && sent.result === "done";
+      if (isMade && sent.made !== undefined && (await this.#givesWay(report, sent.made, sent.updated_at ?? 0))) {
+        await giveUpRest();
+        return [];
+      }
       results.push(sent);
       if (sent.result === "limited" || sent.result === "lost") {
         await record(writes.slice(sent.result === "lost" ? index + 1 : index), { result: "unsent" });

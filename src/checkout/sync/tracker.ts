@@ -1,10 +1,10 @@
 // Reads a repository's issues, in the shape that the ledger takes.
 
 import { VouchError } from "../../core/errors/errors.ts";
-import { DAY } from "../../core/input/duration.ts";
+import { DAY, HOUR } from "../../core/input/duration.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { hasMarker } from "../../core/sync/issue-text.ts";
-import type { Issue } from "../../core/sync/sync.ts";
+import type { Issue, Write } from "../../core/sync/sync.ts";
 import { sha256 } from "../../util/hash/hash.ts";
 import { clip } from "../../util/text/text.ts";
 import { type Address, formatAddress } from "./address.ts";
@@ -76,6 +76,18 @@ const WORKFLOWS = "github-actions[bot]";
 /** How many unused numbers in a row mean that no issue follows. Discussions share the numbers, and answer as unused ones do. */
 const UNUSED_NUMBERS = 5;
 
+/** How many numbers before a new issue's are searched for its twin. */
+const TWIN_DISTANCE = 30;
+
+/** The field of an issue that a write replaces whole. */
+const REPLACED: Partial<Record<Write["kind"], "title" | "body" | "state" | "assignees" | "parent">> = {
+  title: "title",
+  text: "body",
+  state: "state",
+  assignee: "assignees",
+  parent: "parent",
+};
+
 export class Tracker {
   readonly api: Api;
   readonly path: string;
@@ -86,6 +98,8 @@ export class Tracker {
   readonly lacks = new Set<"sub-issues" | "dependencies">();
   readonly #mask: (text: string) => string;
   readonly #ids = new Map<number, number>();
+  /** The numbers of the open issues at the start of this run, and of those that it made. */
+  readonly #met = new Set<number>();
   readonly #say = new Map<string, boolean>();
   readonly #features = new Map<string, boolean>();
   #stamps = { issues: "", comments: "" };
@@ -164,6 +178,7 @@ export class Tracker {
     const issues = stampOf([open, await latest(`${this.path}/issues?state=all&`)]);
     this.#stamps = { issues, comments: (await latest(`${this.path}/issues/comments?`)) ?? String(Math.random()) };
     for (const { number, id } of open) this.#ids.set(number, id);
+    for (const { number } of open) this.#met.add(number);
     return open;
   }
 
@@ -198,6 +213,33 @@ export class Tracker {
       heads.push(...(found ?? []));
     }
     return heads;
+  }
+
+  /** The issues that others have made just before this one, and that no list of this run had. The oldest comes first. */
+  async madeJustBefore(number: number, at: number): Promise<Head[]> {
+    const heads: Head[] = [];
+    for (let other = number - 1; other > Math.max(0, number - TWIN_DISTANCE) && !this.#met.has(other); other--) {
+      const head = await this.head(other, true);
+      if (head && head.created_at < at - HOUR) break;
+      if (head) heads.unshift(head);
+    }
+    this.#met.add(number);
+    return heads;
+  }
+
+  /** GitHub cannot make a write depend on what was read, so this reads again what the write would replace. */
+  async isAsRead(issue: Issue, write: Write): Promise<boolean> {
+    const field = REPLACED[write.kind];
+    if (field) return stampOf((await this.head(issue.number, true))?.[field] ?? null) === stampOf(issue[field]);
+    if (!("comment" in write) || write.comment === null) return true;
+    const textIn = (comments: { id: number; body: string }[] | null) =>
+      comments?.find(({ id }) => id === write.comment)?.body;
+    return textIn(await this.#comments(issue.number)) === textIn(issue.comments);
+  }
+
+  #comments(number: number, stamp?: string) {
+    const shape = (raws: RawComment[]) => raws.map((raw) => this.#authored(raw));
+    return this.api.all(`${this.path}/issues/${number}/comments`, { shape, stamp });
   }
 
   /** Whether a marker in this text counts. Whoever may write to the repository could edit any comment anyway. */
@@ -255,10 +297,7 @@ export class Tracker {
     const said =
       comment_count === 0 && !isFresh
         ? []
-        : await this.api.all(`${path}/comments`, {
-            shape: (raws: RawComment[]) => raws.map((raw) => this.#authored(raw)),
-            stamp: stamp(this.#stamps.comments, comment_count, updated_at),
-          });
+        : await this.#comments(number, stamp(this.#stamps.comments, comment_count, updated_at));
     if (!said) return null;
     const comments = [];
     for (const comment of said.slice(0, LIMITS.pageItems))
