@@ -29,6 +29,11 @@ export function parseRef(text: string): Ref {
   const ref = tryRef(text);
   if (ref) return ref;
   if (PLACE.test(text)) throw notAPath(text.replace(/^\w+:/, ""));
+  if (/^(https?:\/\/|www\.)/i.test(text.trim())) {
+    const hint =
+      "Vouch fetches nothing. Save the page's text, keep it with `vouch asset put page.md`, and cite asset:page.md.";
+    throw new VouchError("invalid_input", `${quoted(text)} is a web address, not an id.`, hint);
+  }
   if (splitFormerId(text)) {
     const hint = "NAME/T-1 is what NAME brought from a clone as T-1. To list the ids of this clone's: vouch connect";
     throw new VouchError("invalid_input", `${quoted(text)} is not an id here.`, hint);

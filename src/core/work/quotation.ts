@@ -1,4 +1,5 @@
 import { sha256 } from "../../util/hash/hash.ts";
+import { straightened } from "../../util/markdown/find-passage.ts";
 import { clip } from "../../util/text/text.ts";
 
 /** The hashes of a quotation. They suffice to find it again in any text, and do not reveal what it says. */
@@ -41,8 +42,6 @@ export interface NearMiss {
 }
 
 const PASSAGE_LENGTH = 400;
-
-export const straightened = (text: string) => text.replace(/[‘’‚‛]/g, "'").replace(/[“”„‟]/g, '"');
 
 /** For a quotation that is not in the text, finds the closest passage that shares any word with it. */
 export function nearestPassage(text: string, quote: string): NearMiss | undefined {

@@ -1,4 +1,4 @@
-import { straightened } from "../../core/work/quotation.ts";
+import { straightened } from "../../util/markdown/find-passage.ts";
 import { headingsOf, tokensOf } from "../../util/markdown/markdown.ts";
 import { parseMarkdown } from "../documents/note-parts.ts";
 

@@ -1,4 +1,4 @@
-import { straightened } from "../../core/work/quotation.ts";
+import { straightened } from "../../util/markdown/find-passage.ts";
 import { clip } from "../../util/text/text.ts";
 
 export const LEVELS = ["info", "warn", "fail"] as const;

@@ -4,6 +4,7 @@ import { filled, listOf } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { proseFields } from "../../core/work/review-request.ts";
 import { quote, quoted } from "../../core/work/work-fields.ts";
+import { findPassage } from "../../util/markdown/find-passage.ts";
 import { clip } from "../../util/text/text.ts";
 import type { PacketSource } from "../work/packets/packets.ts";
 import { type ProsePacket, prosePacketFor } from "../work/packets/prose-packet.ts";
@@ -54,11 +55,11 @@ function historySource({ revisions, events }: ProsePacket["history"]): PacketSou
 function requireGrounded(finding: Review["findings"][number], target: string, sources: readonly PacketSource[]): void {
   const shown = (text: string) => JSON.stringify(clip(text, 80));
   const refuse = (message: string) => new VouchError("quote_not_found", message, "");
-  if (!target.includes(finding.quote)) throw refuse(`The text does not hold ${shown(finding.quote)}.`);
+  if (!findPassage(target, finding.quote)) throw refuse(`The text does not hold ${shown(finding.quote)}.`);
   const cited = finding.citations.map(({ ref, quote }) => {
     const source = sources.find((source) => source.ref === ref);
     if (!source) throw refuse(`It cites ${shown(ref)}, which it was not given.`);
-    if (!source.text?.includes(quote)) throw refuse(`${ref} does not hold ${shown(quote)}.`);
+    if (!findPassage(source.text ?? "", quote)) throw refuse(`${ref} does not hold ${shown(quote)}.`);
     return source;
   });
   if (finding.status === "contradicted" && !cited.some(({ status }) => status === "current"))

@@ -7,6 +7,7 @@ import { findByHash, hashQuotation, nearestPassage } from "../../../core/work/qu
 import type { BindingStatus } from "../../../core/work/work-summary.ts";
 import type { Json, JsonObject } from "../../../util/json/json.ts";
 import { overlaps, pointerLabel, valueAt } from "../../../util/json/pointer.ts";
+import { findPassage } from "../../../util/markdown/find-passage.ts";
 import { clip, unique } from "../../../util/text/text.ts";
 import type { Context } from "../../context/context.ts";
 import { notFound } from "../../entries/entries.ts";
@@ -87,16 +88,14 @@ export function canonicalRef(ref: string, evidence: Evidence): string {
   return evidence(ref)?.ref ?? (parsed ? formatRef(parsed) : ref);
 }
 
-/** Binds a quotation to its first occurrence. */
+/** Binds a quotation to its first occurrence, as the source spells it. */
 export function quotationIn(source: Readable, quote: string): Quotation {
-  const start = source.text.indexOf(quote);
-  if (start >= 0)
-    return {
-      ...bindingOf(source),
-      start,
-      ...hashQuotation(quote),
-      ...(tryRef(source.ref)?.type === "file" && { text: quote }),
-    };
+  const found = findPassage(source.text, quote);
+  if (found) {
+    const text = source.text.slice(found.start, found.end);
+    const isFile = tryRef(source.ref)?.type === "file";
+    return { ...bindingOf(source), start: found.start, ...hashQuotation(text), ...(isFile && { text }) };
+  }
   const near = nearestPassage(source.text, quote);
   const how = near?.differences.length ? ` It differs only in ${near.differences.join(" and ")}.` : "";
   const hint = near
