@@ -102,6 +102,7 @@ export async function openLedger({ location, clock, person, isBusy }: LedgerOpti
         reader: await readerOf(call),
         files,
         disclosed: [],
+        changed: new Set(),
         tell: (code, message, next) => notices.push({ code, message, ...(next && { next }) }),
         afterwards: (task) => upkeep.push(task),
       };
@@ -114,6 +115,8 @@ export async function openLedger({ location, clock, person, isBusy }: LedgerOpti
       ]);
       const context = { ...sessionless, session };
       const result = await operation.handler(context, present, measured);
+      if (context.changed.size > 0)
+        await (await import("./recheck/follow-work.ts")).followChanges(context, [...context.changed]);
       if (due.renewal && !isUnseen && !operation.isWaiting) await renewClaims(context);
       // News goes only into the reply of a public operation, since no other is sure to reach the caller.
       if (name in publicOperations) {

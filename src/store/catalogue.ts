@@ -77,7 +77,7 @@ const CATALOGUE: { [T in Table]: Listing<T> } = {
   handoffs: { key: ["id"], columns: {
     id: "int", task_id: "tasks", actor: "actor", body: "json", at: "time", waived: "int", cautions: "int",
     cautioned_at: "time", dismissed: "json", is_contradicted: "int", outlasts_archiving: "int",
-    landing_asker: "name?", waits_on: "json?" } },
+    landing_asker: "name?", waits_on: "json?", outdated: "json?" } },
   diffs: { key: ["id"], columns: {
     id: "int", task_id: "tasks", handoff_id: "handoffs?", actor: "actor", content: "text", files: "json" } },
   reviews: { key: ["id"], columns: {
@@ -123,7 +123,7 @@ const CATALOGUE: { [T in Table]: Listing<T> } = {
     reasons: "json?", undo: "json?", journal_number: "int?", journal: "text?" } },
   work_receipts: { key: ["task_id", "reader", "fingerprint"], columns: {
     task_id: "tasks", reader: "actor", fingerprint: "text", inputs: "json", report: "json", at: "time" } },
-  work_files: { key: ["task_id", "file"], columns: { task_id: "tasks", file: "text", revision: "int" } },
+  work_files: { key: ["task_id", "file"], columns: { task_id: "tasks", file: "text", revision: "int", path: "text?" } },
   opinions: { key: ["id"], columns: {
     id: "int", task_id: "tasks", review: "text", model: "text", outcome: "text", after_review: "int",
     handoff_id: "handoffs?", request: "text?", report: "json?", at: "time" } },

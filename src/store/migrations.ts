@@ -237,6 +237,8 @@ export const MIGRATIONS: readonly Migration[] = [
     "alter table handoffs add column outlasts_archiving integer not null default 0",
     "alter table handoffs add column landing_asker text",
     "alter table handoffs add column waits_on text",
+    "alter table handoffs add column outdated text",
+    "alter table work_files add column path text",
     "alter table reviews add column remarks text",
     `create table diffs (
       id integer primary key, task_id integer not null references tasks, handoff_id integer references handoffs,
@@ -244,7 +246,7 @@ export const MIGRATIONS: readonly Migration[] = [
     "create index diffs_by_task on diffs (task_id, handoff_id)",
     `update handoffs set waived = 1 where body like '%${WAIVER}%'`,
     `update handoffs set cautions = 1 where ${LEFT_OPEN.map((mark) => `body like '%${mark}%'`).join(" or ")}`,
-    "create index handoffs_to_review on handoffs (task_id, id, waived, cautions, cautioned_at, dismissed, is_contradicted, outlasts_archiving)",
+    "create index handoffs_to_review on handoffs (task_id, id, waived, cautions, cautioned_at, dismissed, is_contradicted, outlasts_archiving, outdated)",
     `create table witnesses (
       id integer primary key, tree text, task_id integer references tasks, handoff_id integer references handoffs,
       actor text not null, body text not null, at bigint not null)`,
@@ -301,7 +303,9 @@ const ADDED_IN_2: Readonly<Record<string, (row: ExportRecord["row"]) => object>>
     outlasts_archiving: 0,
     landing_asker: null,
     waits_on: null,
+    outdated: null,
   }),
+  work_files: () => ({ path: null }),
   reviews: () => ({ remarks: null }),
 };
 

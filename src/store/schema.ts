@@ -296,6 +296,8 @@ export interface Tables {
     landing_asker: string | null;
     /** JSON: the failures of others that its last recheck met. */
     waits_on: string | null;
+    /** JSON: how its work or sources had changed when that was last looked at. Null if they had not. */
+    outdated: string | null;
   };
   /** The lines that a handoff changed. They are apart from its body, which many reads load. */
   diffs: {
@@ -472,7 +474,13 @@ export interface Tables {
     at: number;
   };
   /** The revision that a file was last written from. Ordinary edits to the file are found by comparing with it. */
-  work_files: { task_id: number; file: string; revision: number };
+  work_files: {
+    task_id: number;
+    file: string;
+    revision: number;
+    /** From the top of the checkout. Null for a file outside one. */
+    path: string | null;
+  };
   /** Every attempt to ask a model. What its provider did not report is null. */
   model_calls: Usage & {
     id: number;

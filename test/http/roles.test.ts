@@ -155,6 +155,7 @@ const AIMS = {
   ...each("task_stints remind_once work_show work_check work_handoff artifact_render artifact_check", HELD),
   ...each("verify_definition retire_definition definition_suite", { id: "note:2" }, { id: "upgrade" }),
   ...each("dispute_source retire_source", { id: "note:1", reason: "x" }, { id: "asset:1", reason: "x" }),
+  ...each("work_set", { task: WORK.task, field: "code", value: "x", from: "note:1", quote: "x" }),
   ...each("work_patch work_propose", { ...WORK, values: { code: "x" } }),
   ...each("artifact_audit prose_audit", { ...HELD, audit: { plan: PLAN, target: { name: "x", content: "{}" } } }),
   create_task: [VAULT, { parent: "T-1" }].map((aim) => ({ title: "x", ...aim })),

@@ -136,6 +136,7 @@ const ofNoTask = (): Reply<TaskStatusView> => ({
     missing_checks: [],
     not_covered: [],
     work: null,
+    outdated: null,
     review_key: null,
   },
   ...{ mode: "execute", read_only: false, activity: null, review: null, notices: [] },

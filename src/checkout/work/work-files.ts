@@ -1,3 +1,5 @@
+import { realpathSync } from "node:fs";
+import { resolve } from "node:path";
 import { messageOf, VouchError } from "../../core/errors/errors.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import type { InputOf } from "../../core/operation/operation.ts";
@@ -5,8 +7,10 @@ import { unlessCredentials } from "../../core/secrets/credential-files.ts";
 import { withSection } from "../../core/work/markdown-text.ts";
 import type { LedgerOperations } from "../../ledger/operations.ts";
 import type { FileState } from "../../ledger/work/artifact/artifact.ts";
+import type { Position } from "../../ledger/work/work-context/work-context.ts";
 import { sha256 } from "../../util/hash/hash.ts";
 import { isContainer } from "../../util/json/json.ts";
+import { pathInside } from "../facts/read-source-files.ts";
 import type { FileSnapshot, FileStore } from "../workspace/file-store.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { diskFiles } from "./disk-files.ts";
@@ -63,10 +67,22 @@ async function publish(
   return [now, !isSame];
 }
 
+const keyOf = (file: FileSnapshot | null) => sha256(file?.location ?? "");
+
+/** With its path in the checkout, the ledger can later tell whether the file is out of date. */
+function recordPublication(
+  { ledger, checkout, cwd, fileStore }: Workspace,
+  { task, revision }: Position,
+  given: string,
+  file: FileSnapshot,
+) {
+  const path = checkout && !fileStore ? pathInside(checkout, realpathSync.native(resolve(cwd, given))) : undefined;
+  return ledger.call("record_publication", { task, revision, file: keyOf(file), path });
+}
+
 export async function editFile(workspace: Workspace, input: Input<"artifact_edit">, path: string) {
   const [files, { ledger }] = [storeOf(workspace), workspace];
   const old = await readAsObserved(files, path, input);
-  const keyOf = (file: FileSnapshot | null) => sha256(file?.location ?? "");
   // An empty file, as `touch` leaves it, has nothing to adopt.
   const text = old?.content.trim() ? old.content : null;
   if (text) (await workspace.secrets()).refuseIn(text, path);
@@ -80,7 +96,7 @@ export async function editFile(workspace: Workspace, input: Input<"artifact_edit
     const hint = `Read both again. Then an empty batch brings them together: vouch work ${task} artifact-edit ${revision} '[]' --file FILE`;
     throw new VouchError("not_published", message, hint, { cause });
   });
-  await ledger.call("record_publication", { task, revision, file: keyOf(file) });
+  await recordPublication(workspace, edited, path, file);
   const fits = input.full || Buffer.byteLength(content) <= LIMITS.replyBytes;
   return {
     ...edited,
@@ -153,5 +169,8 @@ export async function publishHandoff(workspace: Workspace, input: Input<"work_ha
   if (path === undefined) return snapshot;
   if (from !== undefined) await readAsObserved(files, from, { file_version: deliverable?.version });
   const content = withSection(journal?.content ?? "", path, input.section ?? snapshot.task, snapshot.markdown);
-  return { ...snapshot, file: stateOf(path, ...(await publish(files, path, journal, content))) };
+  const [file, written] = await publish(files, path, journal, content);
+  // A snapshot of another file, or of an earlier revision, has no feedback, and is not meant to follow the work.
+  if (snapshot.feedback) await recordPublication(workspace, snapshot, path, file);
+  return { ...snapshot, file: stateOf(path, file, written) };
 }

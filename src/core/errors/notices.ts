@@ -74,6 +74,7 @@ export const NOTICE_CODES = [
   "DEFINITION_UNVERIFIED",
   "NOT_CAPABLE",
   "OUT_OF_FORCE",
+  "OUTDATED",
   "VERIFIED",
   "VERIFY",
   // Notes, messages and the inbox

@@ -5,6 +5,7 @@ export const QUEUE_WORDS = {
   DISAGREEMENT: "runner disagrees",
   REGRESSED: "regressed",
   FAILING: "failing",
+  OUTDATED: "out of date",
   UNVERIFIED: "unverified",
   WAIVED: "waived",
   REVIEW: "needs review",

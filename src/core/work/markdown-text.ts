@@ -54,6 +54,14 @@ const brokenSection = (file: string) =>
     "Leave one begin and one end for each section, and none inside another.",
   );
 
+/** The content of each of a file's sections. */
+export function sectionsOf(text: string): string[] {
+  const markers = [...text.matchAll(MARKER)];
+  return markers.flatMap(({ 1: edge, index }, at) =>
+    edge === "begin" ? text.slice(index, markers[at + 1]?.index) : [],
+  );
+}
+
 /** The text with this section's content replaced, or the section added at its end. Everything else stays as it is. */
 export function withSection(text: string, file: string, section: string, content: string): string {
   if (content.match(MARKER))

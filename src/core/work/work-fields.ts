@@ -48,13 +48,13 @@ export const identifier = () =>
 
 const isFilled = (table: object) => Object.keys(table).length > 0;
 
-export function scalarValues() {
-  const scalar = z.union(
+export const scalar = () =>
+  z.union(
     [z.string().check(z.maxLength(LIMITS.quoteLength)), z.number(), z.boolean(), z.null()],
     "must be text, a number, true, false or null; nested values belong in the deliverable",
   );
-  return z.record(identifier(), scalar).check(z.refine(isFilled, "must name a field"));
-}
+
+export const scalarValues = () => z.record(identifier(), scalar()).check(z.refine(isFilled, "must name a field"));
 
 export const picks = () => z.record(name(), pointer()).check(z.refine(isFilled, "must name a part of the source"));
 

@@ -1,6 +1,7 @@
 // What a check of a task's work found. A handoff stores this, and `status` shows it.
 
 import type { JsonObject } from "../../util/json/json.ts";
+import { someOf } from "../../util/text/text.ts";
 
 /** The state of a cited source, compared with the version that was cited. */
 export type BindingStatus = "current" | "disputed" | "superseded" | "changed" | "unavailable";
@@ -29,6 +30,19 @@ export interface Feedback {
   /** Caveats on what a match shows. They need no action. */
   notices: string[];
 }
+
+/** How a task's work differs from what was handed off. */
+export interface Outdated {
+  /** Whether a value has changed, or a citation or rule has been changed or removed. */
+  edited: boolean;
+  /** The sources that are no longer as they were cited. */
+  sources: string[];
+}
+
+export const describeOutdated = ({ edited, sources }: Outdated): string =>
+  edited
+    ? "the work is no longer what was handed off"
+    : `${someOf(sources)} ${sources.length === 1 ? "has changed since it was" : "have changed since they were"} cited`;
 
 /** A task's work as `status` and the handoff show it. Others may read those, so it quotes no source. */
 export interface WorkSummary extends Feedback {

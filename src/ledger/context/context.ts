@@ -32,6 +32,8 @@ export interface Context {
   tell(code: NoticeCode, message: string, next?: string): void;
   /** The sources that the reply shows or tells of, as `disclose` has recorded them. */
   disclosed: DisclosedSource[];
+  /** The entries whose text or status this call has changed, and the finished tasks whose work it has. */
+  changed: Set<string>;
   /**
    * Queues a write that the answer does not depend on. After a read it runs in its own transaction, and may fail
    * unnoticed.

@@ -63,6 +63,7 @@ export async function entryOf({ db }: Context, type: "task" | "session", number:
 export async function saveEntry(context: Context, entry: Entry, changes: Partial<Row<"entries">>): Promise<Entry> {
   requireWritable(context, entry.space);
   await context.db.updateTable("entries").set(changes).where("id", "=", entry.id).execute();
+  if (changes.version !== undefined || changes.status !== undefined) context.changed.add(entry.ref);
   return { ...entry, ...changes };
 }
 

@@ -52,7 +52,10 @@ export async function eraseTask(context: Context, rewriter: Rewriter, entry: Ent
   await rewriter.change("origins", ofTask, ({ passage }) => ({
     passage: passage && JSON.stringify({ ...JSON.parse(passage), title: "" }),
   }));
-  await rewriter.change("handoffs", ofTask, (row) => ({ body: JSON.stringify(withoutWords(handoffBody(row))) }));
+  await rewriter.change("handoffs", ofTask, (row) => ({
+    body: JSON.stringify(withoutWords(handoffBody(row))),
+    outdated: null,
+  }));
   await rewriter.change("events", sql`${ofTask} and entry_id is null and type <> 'rechecked'`, ({ data }) => ({
     data: withStrings(data, (text, [member = ""]) => (SAID.includes(member) ? ERASED : text)),
   }));

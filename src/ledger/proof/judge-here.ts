@@ -49,6 +49,7 @@ export async function judgeHere(
     ...stored,
     verdict: verdictOf(requirements),
     requirements,
+    outdated: null,
     judged: { from: "checkout", place: { machine, worktree }, at: isoTime(context.now) },
     not_covered: measurement.not_covered,
   };

@@ -2,9 +2,11 @@ import { isoTime } from "../../core/input/duration.ts";
 import type { Place } from "../../core/measurement/measurement.ts";
 import { isHandedOff } from "../../core/task/task.ts";
 import { type Caution, cautionsOfRuns } from "../../core/verdict/caution.ts";
-import { withNext } from "../../core/verdict/requirement-states.ts";
+import { traitsOf } from "../../core/verdict/kind-traits.ts";
+import { requirementIn, withNext } from "../../core/verdict/requirement-states.ts";
 import { awaitsModel, isUnmet, type Requirement, type Verdict, verdictOf } from "../../core/verdict/verdict.ts";
-import type { WorkSummary } from "../../core/work/work-summary.ts";
+import { describeOutdated, type Outdated, type WorkSummary } from "../../core/work/work-summary.ts";
+import { disclose } from "../access/label.ts";
 import type { Context } from "../context/context.ts";
 import { judgeRequirements } from "../requirements/all-kinds.ts";
 import type { Measurement } from "../requirements/index.ts";
@@ -26,12 +28,15 @@ export interface Judgement {
   not_covered: string[];
   /** The findings on its record and deliverable, which count only if it has the check `work`. */
   work: WorkSummary | null;
+  /** Set once it is handed off, if its work or a source of that has changed. */
+  outdated: Outdated | null;
 }
 
-/** Judges a task by the best evidence there is. Once it is handed off, no checkout affects the verdict. */
+/** Judges a task by the best evidence there is. Once it is handed off, a checkout affects the verdict only by the files that its work cites. */
 export async function judge(context: Context, task: Task, measurement: Measurement | undefined): Promise<Judgement> {
   const handoff = isHandedOff(task.status) && (await latestHandoff(context, task));
   const work = handoff ? undefined : await workOf(context, task);
+  const outdated = handoff && task.has_work ? await outdatedOf(context, task) : null;
   const from = (
     source: Judgement["judged"]["from"],
     place: Place | null,
@@ -45,13 +50,14 @@ export async function judge(context: Context, task: Task, measurement: Measureme
     judged: { from: source, place: place && { machine: place.machine, worktree: place.worktree }, at },
     not_covered,
     work: (handoff ? handoff.work : work?.summary) ?? null,
+    outdated,
   });
   if (handoff) {
     const frozen = await Promise.all(
       sinceHandoff(task, handoff).map(async (was) =>
         awaitsModel(was)
           ? (await import("../requirements/change-review.ts")).judgeChangeReview(task, handoff)
-          : withStepAfterHandoff(task, was),
+          : withStepAfterHandoff(task, unlessOutdated(was, outdated)),
       ),
     );
     const witnessed =
@@ -94,6 +100,17 @@ export async function workOf(context: Context, task: Task): Promise<WorkFindings
   return (await import("../work/checks/work-findings.ts")).examineWork(context, task);
 }
 
+async function outdatedOf(context: Context, task: Task): Promise<Outdated | null> {
+  const { outdated } = await (await import("../work/checks/since-handoff.ts")).compareWithHandoff(context, task);
+  disclose(context, ...(outdated?.sources ?? []));
+  return outdated;
+}
+
+function unlessOutdated(requirement: Requirement, outdated: Outdated | null): Requirement {
+  if (!outdated || traitsOf(requirement).restsOn !== "work" || isUnmet(requirement)) return requirement;
+  return { ...requirementIn("stale", requirement, describeOutdated(outdated)), changed: outdated.sources };
+}
+
 /** The handoff's requirements, as rechecks have left them. */
 export function sinceHandoff(task: Task, handoff: Handoff): Requirement[] {
   return handoff.requirements.map(
@@ -117,12 +134,17 @@ export async function judgeCheckout(context: Context, task: Task, findings: Find
 }
 
 /** Names what is up for review now, so that a reviewer can decide on what they read and nothing newer. */
-export async function reviewKeyOf({ requirements, cautions, judged }: Judgement): Promise<string> {
+export async function reviewKeyOf({ requirements, cautions, judged, outdated }: Judgement): Promise<string> {
   const open = requirements.flatMap(({ state, concerns }) =>
     state === "needs-review" ? concerns.map(({ id }) => id) : [],
   );
   // Loaded on use, since most commands hash nothing.
   const { sha256 } = await import("../../util/hash/hash.ts");
-  const ofHandoff = judged.from === "handoff" && [judged.at, requirements.map(({ state }) => state), cautions];
+  const ofHandoff = judged.from === "handoff" && [
+    judged.at,
+    requirements.map(({ state }) => state),
+    cautions,
+    outdated,
+  ];
   return sha256(JSON.stringify([open.sort(), ofHandoff])).slice(0, 12);
 }

@@ -137,6 +137,7 @@ async function statusOfContract(context: Context, proof: ProofTarget, measuremen
     judged: { from: measurement ? "checkout" : "ledger", place: measurement?.place ?? null, at: isoTime(context.now) },
     not_covered: measurement?.not_covered ?? [],
     work: null,
+    outdated: null,
   };
   const next = context.session.mode === "read-only" ? null : (nextProof(requirements, "") ?? null);
   return { task: null, title: null, status: null, holder: context.caller.name, ...judgement, next };

@@ -6,8 +6,8 @@ import { describeCaution } from "../../core/verdict/caution.ts";
 import type { Size } from "../../core/verdict/change-size.ts";
 import { QUEUE_WORDS, type QueueCode } from "../../core/verdict/queue-codes.ts";
 import { awaitsOthers, isUnmet, type Requirement, type RequirementState } from "../../core/verdict/verdict.ts";
+import { describeOutdated } from "../../core/work/work-summary.ts";
 import { clip, joined, someOf } from "../../util/text/text.ts";
-import { disclose } from "../access/label.ts";
 import type { Context } from "../context/context.ts";
 import type { Item } from "../notifications/items.ts";
 import { type Judgement, judge, reviewKeyOf } from "../proof/judge.ts";
@@ -58,7 +58,7 @@ function reasonFor(
   code: QueueCode,
   task: Task,
   { waiver, witness }: Handoff,
-  { requirements, cautions }: Judgement,
+  { requirements, cautions, outdated }: Judgement,
 ): string {
   switch (code) {
     case "DISAGREEMENT":
@@ -66,6 +66,8 @@ function reasonFor(
     case "REGRESSED":
     case "FAILING":
       return inStates(requirements, "failed");
+    case "OUTDATED":
+      return outdated ? describeOutdated(outdated) : "a file that it cites differed at its last recheck";
     case "UNVERIFIED":
       return inStates(requirements, "stale", "missing", "unavailable") || "it has no checks or criteria";
     case "WAIVED":
@@ -94,11 +96,12 @@ export const isApprovable = (task: Task, handoff: Handoff | null, judgement: Jud
   !isRegressed(task) &&
   isSettledByApproval(handoff, judgement);
 
-function stepFor(code: QueueCode, { ref, status, archived_at }: Task, { requirements }: Judgement): string {
+function stepFor(code: QueueCode, { ref, status, archived_at }: Task, { requirements, outdated }: Judgement): string {
   if (archived_at !== null) return `vouch archive ${ref} --undo`;
   const reject = `vouch reject ${ref} --reason "…"`;
   if (!isHandedOff(status)) return status === "failed" ? `vouch retry ${ref}` : `vouch ack ${ref}`;
   if (code === "DISAGREEMENT" || code === "REGRESSED" || code === "FAILING") return reject;
+  if (code === "OUTDATED") return outdated ? reject : `vouch recheck ${ref}`;
   const lacking = code === "UNVERIFIED" && (requirements.find(isUnmet) ?? requirements.find(awaitsOthers));
   if (!lacking) return `vouch approve ${ref}`;
   // Only a done task can be rechecked.
@@ -107,12 +110,10 @@ function stepFor(code: QueueCode, { ref, status, archived_at }: Task, { requirem
 
 export async function describeQueued(context: Context, task: Task, code: QueueCode): Promise<Described> {
   const [handoff, judgement] = [(await latestHandoff(context, task)) as Handoff, await judge(context, task, undefined)];
-  const changed_sources = await changedSourcesOf(context, task, handoff);
-  disclose(context, ...changed_sources.map(({ id }) => id));
-  const sources = changed_sources.length > 0 && `a source has changed: ${someOf(changed_sources.map(({ id }) => id))}`;
+  const changed_sources = await changedSourcesOf(context, task, judgement);
   const reason = (await isBriefWithheld(context, task))
     ? "start it to see why"
-    : joined([clip(reasonFor(code, task, handoff, judgement), 2 * PART_LENGTH + 20), sources], "; ");
+    : clip(reasonFor(code, task, handoff, judgement), 2 * PART_LENGTH + 20);
   const { code: kept } = handoff;
   const item: QueueItem = {
     id: task.ref,

@@ -25,6 +25,7 @@ const REASONS: Record<QueueCode, RawBuilder<unknown>> = {
   DISAGREEMENT: sql`latest.is_contradicted = 1 and (${isHandedOffRow} or ${isSentBack})`,
   REGRESSED: sql`${isHandedOffRow} and tasks.verdict = 'failing' and ${isRegressed}`,
   FAILING: sql`${isHandedOffRow} and tasks.verdict = 'failing' and latest.waived = 0 and not ${isRegressed}`,
+  OUTDATED: sql`${isHandedOffRow} and latest.outdated is not null`,
   UNVERIFIED: sql`${isHandedOffRow} and tasks.verdict = 'unverified' and latest.waived = 0 and ${isMadeHere}`,
   WAIVED: sql`${isHandedOffRow} and latest.waived = 1 and not ${approvedSince(sql`0`)}`,
   REVIEW: sql`(tasks.status = 'review' or (tasks.status = 'done' and tasks.verdict = 'needs-review'))`,

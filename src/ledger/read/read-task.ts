@@ -16,6 +16,7 @@ import { type Origin, originOf } from "../tasks/origin.ts";
 import { type StoryEntry, storyOf } from "../tasks/story.ts";
 import type { Task } from "../tasks/tasks.ts";
 import type { ChangedSource } from "../work/checks/changed-sources.ts";
+import type { CitedValue } from "../work/document/cited-values.ts";
 
 export interface TaskStory extends TaskView, Judgement {
   /** Null unless it was imported. */
@@ -27,6 +28,8 @@ export interface TaskStory extends TaskView, Judgement {
   sources: SourceState[];
   /** Once it is handed off: the sources that are no longer as its work cites them. */
   changed_sources: ChangedSource[];
+  /** The values of its work, each with its rules and quotations. */
+  values: CitedValue[];
   /** While it is open: the tasks that it comes after, and that have failed or been cancelled. */
   failed_prerequisites: { id: string; status: TaskStatus }[];
   story: StoryEntry[];
@@ -50,11 +53,13 @@ async function failedPrerequisites(context: Context, task: Task): Promise<TaskSt
 export async function changedSourcesOf(
   context: Context,
   task: Task,
-  handoff: TaskView["handoff"],
+  { outdated, judged }: Judgement,
 ): Promise<ChangedSource[]> {
-  if (!task.has_work || !handoff || !isHandedOff(task.status)) return [];
-  return (await import("../work/checks/changed-sources.ts")).changedSources(context, task, Date.parse(handoff.at));
+  if (!outdated) return [];
+  const { changedSources } = await import("../work/checks/changed-sources.ts");
+  return changedSources(context, task, outdated.sources, Date.parse(judged.at));
 }
+
 const isDecidable = ({ status, landing_refusal }: Task, { verdict }: Judgement) =>
   isHandedOff(status) || landing_refusal !== null || verdict === "needs-review";
 
@@ -78,6 +83,7 @@ export async function readTask(
       review_key: null,
       sources: [],
       changed_sources: [],
+      values: [],
       failed_prerequisites,
       story: [],
       story_total: 0,
@@ -100,7 +106,8 @@ export async function readTask(
     plan,
     review_key,
     sources,
-    changed_sources: await changedSourcesOf(context, task, view.handoff),
+    changed_sources: await changedSourcesOf(context, task, judgement),
+    values: task.has_work ? await (await import("../work/document/cited-values.ts")).valuesOfTask(context, task) : [],
     failed_prerequisites,
     story: entries,
     story_total: total,

@@ -24,6 +24,7 @@ import { saveTask } from "../task-updates/task-updates.ts";
 import { undismiss } from "../tasks/handoff-marks.ts";
 import { type Handoff, latestHandoff, wholeLatestHandoff } from "../tasks/handoff-record.ts";
 import { loadTask, pinOf, requireStatus, type Task, withClaims } from "../tasks/tasks.ts";
+import { recheckWork, requireCitedFiles } from "./follow-work.ts";
 
 export interface RecheckedCheck {
   name: string;
@@ -88,7 +89,7 @@ export const recheckPlan = defineOperation({
       .selectAll()
       .where("status", "=", "done")
       .where("archived_at", "is", null)
-      .where("checks", "!=", "[]")
+      .where((task) => task.or([task("checks", "!=", "[]"), task("has_work", "=", 1)]))
       .orderBy("id");
     const tasks =
       input.task === undefined
@@ -152,12 +153,21 @@ export const recordRecheck = defineOperation({
   async handler(context, _, measured: RecheckFacts | undefined) {
     const { findings, clean } = requireMeasured(measured);
     const items: Rechecked[] = [];
-    for (const finding of findings) {
-      const task = await loadTask(context, finding.task);
+    const found = await Promise.all(
+      findings.map(async (finding) => [await loadTask(context, finding.task), finding] as const),
+    );
+    await requireCitedFiles(
+      context,
+      found.map(([task]) => task),
+    );
+    for (const [task, finding] of found) {
       const handoff = await latestHandoff(context, task);
       // The task may have been rejected while the checks ran.
-      if (task.status === "done" && handoff?.id === finding.handoff)
-        items.push(await apply(context, task, handoff, finding, clean));
+      if (task.status !== "done" || handoff?.id !== finding.handoff) continue;
+      const work = task.has_work ? await recheckWork(context, task, !clean && finding.absent === null) : undefined;
+      const item = await apply(context, work?.task ?? task, handoff, finding, clean);
+      const isWorse = work?.reason && item.outcome !== "regressed";
+      items.push(isWorse ? { ...item, outcome: "regressed", reason: work.reason } : item);
     }
     return { items };
   },
@@ -196,7 +206,7 @@ async function apply(
   const current = sinceHandoff(task, handoff);
   const moved = new Map((task.rechecks ?? []).map((entry) => [entry.requirement.name, entry]));
   const failures: string[] = [];
-  const problems = reruns.length === 0 ? ["it has no checks to run"] : [];
+  const problems = reruns.length === 0 && !task.has_work ? ["it has no checks to run"] : [];
   const judged = judgeReruns(task, handoff, reruns);
   for (const rerun of reruns) {
     const was = current.find((requirement) => restsOnRuns(requirement) && requirement.name === rerun.check);

@@ -1,7 +1,9 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import { line, optional, taskId } from "../../core/input/input-fields.ts";
 import { isHandedOff } from "../../core/task/task.ts";
+import { traitsOf } from "../../core/verdict/kind-traits.ts";
 import { verdictOf } from "../../core/verdict/verdict.ts";
+import { describeOutdated } from "../../core/work/work-summary.ts";
 import { someOf } from "../../util/text/text.ts";
 import { saveApprovals } from "../alterations/approvals.ts";
 import type { Context } from "../context/context.ts";
@@ -15,7 +17,7 @@ import { defineWrite } from "../reports/define-write.ts";
 import type { Measurement } from "../requirements/index.ts";
 import { saveTask } from "../task-updates/task-updates.ts";
 import { saveDismissed } from "../tasks/handoff-marks.ts";
-import { latestHandoff } from "../tasks/handoff-record.ts";
+import { type Handoff, latestHandoff } from "../tasks/handoff-record.ts";
 import { requireMayApprove } from "../tasks/task-permissions.ts";
 import { loadTask, requireStatus, type Task } from "../tasks/tasks.ts";
 import { type Finished, finishTask } from "../workflow/handoff.ts";
@@ -36,11 +38,19 @@ export const approveWork = defineWrite({
       const message = `${task.ref} has not been handed off and is ${judgement.verdict}, so nothing in it is up for review.`;
       throw new VouchError("wrong_status", message, `See where it stands with: vouch status ${task.ref}`);
     }
+    requireUpToDate(task, judgement, await latestHandoff(context, task));
     const review_key = await requireKey(context, task, judgement, input.if_key);
     const moved = await approve(context, task, judgement, input.message ?? null, measurement);
     return { ...(await viewMoved(context, moved)), review_key };
   },
 });
+
+/** Where work is required, an approval would otherwise vouch for values that its sources no longer bear out. */
+function requireUpToDate({ ref }: Task, { outdated, requirements }: Judgement, handoff: Handoff | null): void {
+  if (!outdated || handoff?.waiver || !requirements.some((one) => traitsOf(one).restsOn === "work")) return;
+  const message = `${ref} cannot be approved: ${describeOutdated(outdated)}.`;
+  throw new VouchError("proof_required", message, `Have it handed off again: vouch reject ${ref} --reason "…"`);
+}
 
 export const approvalMessage = () => optional(line(), "A remark to keep with the approval");
 
@@ -59,6 +69,7 @@ export async function approve(
   await forgetShown(context, task.id);
   // A task without requirements stays unverified, and an approval is all the proof that it can get.
   if (handoff && judgement.requirements.length === 0) await saveDismissed(context, handoff.id, ["UNVERIFIED"]);
+  if (handoff && judgement.outdated) await saveDismissed(context, handoff.id, ["OUTDATED"]);
   const concerns = waiting.flatMap((requirement) => requirement.concerns);
   const isShared = await saveApprovals(context, concerns, { task: task.id, space: task.space, own_work, message });
   const event = await recordEvent(context, task.id, {

@@ -2,6 +2,7 @@
 
 export const publicOperations = {
   work_show: async () => (await import("./show-work.ts")).workShow,
+  work_set: async () => (await import("./record/set-value.ts")).workSet,
   work_patch: async () => (await import("./record/record.ts")).workPatch,
   work_cite: async () => (await import("./record/record.ts")).workCite,
   work_expect: async () => (await import("./record/record.ts")).workExpect,

@@ -8,6 +8,7 @@ import { checkWhole } from "./checks/checks.ts";
 import { feedbackOf } from "./checks/findings.ts";
 import { staleFieldsOf } from "./checks/record-check.ts";
 import { type QuotationView, statusOfBinding, viewQuotation } from "./document/cited-sources.ts";
+import { type CitedValue, shortened, viewValues } from "./document/cited-values.ts";
 import { type Constraint, isLive, type Plan, type RecordItem, refsOf } from "./document/document.ts";
 import { contentOf, historyOf, type RevisionView, rewound } from "./document/history.ts";
 import { type JournalEntry, journalLength, journalOf } from "./document/journal.ts";
@@ -32,8 +33,10 @@ export interface WorkView {
   revision: number;
   newest: number;
   values: Record<string, Scalar>;
+  /** Each value beside its rules and quotations. */
+  cited: CitedValue[];
   citations: (ItemView & { field: string } & Omit<QuotationView, "status"> & { status: BindingStatus | "retired" })[];
-  checks: (ItemView & Pick<Constraint, "field" | "op" | "expected" | "citation">)[];
+  checks: (ItemView & Pick<Constraint, "field" | "op" | "expected" | "citation" | "because">)[];
   proposals: (ItemView & { values: Record<string, Scalar>; status: "pending" | "stale" | "accepted" | "retired" })[];
   /** `value` is left out where it is too long for a reply. */
   artifact: { sha256: string; bytes: number; value?: Json | undefined } | null;
@@ -69,6 +72,7 @@ export const workShow = defineWorkRead({
       revision,
       newest: workContext.revision,
       values: work.values,
+      cited: viewValues(work, evidence, context).map((cited) => (input.full ? cited : shortened(cited))),
       citations: work.citations.map((citation) => ({
         ...viewItem(citation),
         field: citation.field,
@@ -81,6 +85,7 @@ export const workShow = defineWorkRead({
         op: check.op,
         expected: check.expected,
         citation: check.citation,
+        because: check.because,
       })),
       proposals: work.proposals.map((proposal) => ({
         ...viewItem(proposal),

@@ -6,11 +6,11 @@ import type { DeliverableFile } from "../../core/measurement/work-facts.ts";
 import { blockQuote, fenced, inline } from "../../core/work/markdown-text.ts";
 import { exact, fileFields, revisionNumber } from "../../core/work/work-fields.ts";
 import type { Feedback } from "../../core/work/work-summary.ts";
-import { prettyJson } from "../../util/json/json.ts";
 import { someOf } from "../../util/text/text.ts";
 import { type FileState, requireFileRead } from "./artifact/artifact.ts";
 import { contentOf, type Draft, rewound } from "./document/history.ts";
 import { journalLength, journalOf } from "./document/journal.ts";
+import { publishedParts } from "./document/snapshot.ts";
 import { feedbackOn, revise } from "./work-context/feedback.ts";
 import { defineWorkRead, defineWorkWrite, type WorkContext } from "./work-context/work-context.ts";
 
@@ -56,15 +56,14 @@ async function snapshotOf({ context }: WorkContext, draft: Draft): Promise<Snaps
       `${task.ref} has no work to hand over.`,
       `See how to start with: vouch work ${task.ref}`,
     );
-  const { content, sha256 } = contentOf(work);
+  const { sha256 } = contentOf(work);
   const journal = (await journalOf(context, draft)).map(
     ({ id, by, at, text }) => `**${id}**, ${inline(by)}, ${at}\n\n${blockQuote(text)}`,
   );
   const parts = [
     headingOf(draft),
     `Work revision ${revision}${sha256 ? `, SHA-256 \`${sha256}\`` : ""}. ${CAVEAT}`,
-    ...(content === null ? [] : [fenced(content, "json")]),
-    ...(Object.keys(work.values).length > 0 ? ["### Record", fenced(prettyJson(work.values), "json")] : []),
+    ...(await publishedParts(context, draft)),
     ...(journal.length > 0 ? ["### Journal", ...journal] : []),
   ];
   return { revision, sha256, markdown: `${parts.join("\n\n")}\n` };
@@ -81,7 +80,7 @@ function snapshotOfFile(workContext: WorkContext, { name, version, sha256, conte
 
 export const workHandoff = defineWorkRead({
   summary:
-    "Give a Markdown snapshot of the exact deliverable, record and journal; or publish it in a section of a file",
+    "Give a Markdown snapshot of the exact deliverable, record, sources and journal; or publish it in a section of a file",
   fields: () => ({
     revision: optional(revisionNumber(), "An earlier revision"),
     sha256: optional(name(), "Refuse unless the deliverable, or the file `from`, has this hash"),

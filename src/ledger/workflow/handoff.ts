@@ -124,6 +124,8 @@ export async function handOff(
   const isWitnessed = await adoptEarlyWitness(context, handedOff, handoff, body);
   const judged = isWitnessed ? await judge(context, { ...handedOff, status: "review" }, undefined) : { requirements };
   const finished = await finishTask(context, handedOff, judged.requirements, body.waiver !== null, event);
+  // A source may have changed already.
+  if (work?.changedSources.length) context.changed.add(task.ref);
   const said = [what, ...body.remaining].join("\n");
   await Promise.all([indexTask(context, task), checkWakes(context, task, [...told, ...finished.woken], said)]);
   return { ...finished, report_id };

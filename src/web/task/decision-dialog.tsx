@@ -16,6 +16,7 @@ import { Icon } from "../ui/icon.tsx";
 import { Loading, RefusalNotice } from "../ui/load-states.tsx";
 import { MarkdownView } from "../ui/markdown-view.tsx";
 import { Ago } from "../ui/time.tsx";
+import { Values } from "../work/value-tree.tsx";
 import { MoveWords } from "./move-words.tsx";
 import { Forecast, useRehearsal } from "./rehearsal.tsx";
 import { RequirementList } from "./requirements.tsx";
@@ -36,7 +37,7 @@ export function CautionList({ cautions, changed_sources }: Pick<TaskStory, "caut
   );
 }
 
-function Subject({ handoff, judged, requirements, cautions, changed_sources }: TaskStory) {
+function Subject({ handoff, judged, requirements, cautions, changed_sources, values }: TaskStory) {
   const current = judged.from === "handoff" ? handoff : null;
   const { changes_total: files = 0, added = null, removed = null } = current?.code ?? {};
   const open = requirements.filter(({ state }) => state !== "passed");
@@ -58,6 +59,7 @@ function Subject({ handoff, judged, requirements, cautions, changed_sources }: T
         </p>
       )}
       {open.length > 0 && <RequirementList requirements={open} isBrief />}
+      {values.length > 0 && <Values rows={values} findings={[]} />}
       <CautionList {...{ cautions, changed_sources }} />
     </section>
   );

@@ -24,7 +24,8 @@ function appearanceOf({ verdict, regressed, changed_sources }: TaskStory): Appea
   return { word: `${appearance.word}, but ${which} changed`, icon: "stale", tone: "warn" };
 }
 
-function meaningOf({ verdict, regressed, requirements }: TaskStory): string {
+function meaningOf({ verdict, regressed, requirements, outdated }: TaskStory): string {
+  if (outdated?.edited) return "Its work is no longer what was handed off.";
   if (regressed) return "It was done, and a check has failed since.";
   return requirements.length === 0 ? "It has no checks or criteria yet, so nothing verifies it." : MEANINGS[verdict];
 }

@@ -45,6 +45,7 @@ export const QUEUE_APPEARANCES: Record<QueueCode, Appearance> = {
   DISAGREEMENT: { word: "Runner disagrees", icon: "failed", tone: "bad" },
   REGRESSED,
   FAILING: VERDICT_APPEARANCES.failing,
+  OUTDATED: { word: "Out of date", icon: "stale", tone: "warn" },
   UNVERIFIED: VERDICT_APPEARANCES.unverified,
   WAIVED: { word: "Waived", icon: "unavailable", tone: "warn" },
   REVIEW: VERDICT_APPEARANCES["needs-review"],

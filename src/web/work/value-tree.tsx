@@ -1,18 +1,14 @@
 import { useState } from "preact/hooks";
 import type { Finding } from "../../core/work/work-summary.ts";
 import type { QuotationView } from "../../ledger/work/document/cited-sources.ts";
-import type { WorkView } from "../../ledger/work/show-work.ts";
+import type { CitedValue } from "../../ledger/work/document/cited-values.ts";
 import type { Json } from "../../util/json/json.ts";
-import { valueAt } from "../../util/json/pointer.ts";
 import { clip } from "../../util/text/text.ts";
 import { SourceStatusBadge, STATE_APPEARANCES, StatusIcon } from "../ui/badges.tsx";
 import { revealInvisible } from "../ui/code-block.tsx";
 import { LinkedText, RefLink } from "../ui/ref-links.tsx";
-import { describeRule } from "./work-text.ts";
 
-type Cited = Omit<QuotationView, "status"> & { status: string };
-
-function whyNoQuote({ status, stillStands, asCited }: Cited): string | undefined {
+function whyNoQuote({ status, stillStands, asCited }: QuotationView): string | undefined {
   if (asCited !== undefined) return "As it was cited. Only a checkout can tell whether the file still says so.";
   if (status === "unavailable") return "The source is gone, or is not for you to read.";
   if (status !== "changed") return undefined;
@@ -21,7 +17,7 @@ function whyNoQuote({ status, stillStands, asCited }: Cited): string | undefined
     : "The source has changed, and no longer holds the quotation.";
 }
 
-function Quotation({ cited }: { cited: Cited }) {
+function Quotation({ cited }: { cited: QuotationView }) {
   return (
     <div class={cited.status === "current" ? "quotation" : "quotation doubted"}>
       {(cited.quote ?? cited.asCited) && <q>{cited.quote ?? cited.asCited}</q>}
@@ -48,33 +44,6 @@ export function Findings({ findings }: { findings: Finding[] }) {
   );
 }
 
-interface Row {
-  name: string;
-  value: Json | undefined;
-  demands: string[];
-  sources: Cited[];
-}
-
-/** Lists the record's fields, and then the paths in the deliverable that have rules. */
-export function rowsOf({ values, checks, citations, rules, artifact }: WorkView): Row[] {
-  const fields = Object.entries(values).map(([name, value]) => ({
-    name,
-    value,
-    demands: checks.filter(({ field, retired }) => field === name && !retired).map(describeRule),
-    sources: citations.filter(({ field, retired }) => field === name && !retired),
-  }));
-  const places = [...new Set(rules.map(({ path }) => path))].map((name) => {
-    const own = rules.filter(({ path }) => path === name);
-    return {
-      name,
-      value: artifact?.value === undefined ? undefined : valueAt(artifact.value, name),
-      demands: own.map(describeRule),
-      sources: own.flatMap(({ source, selection }) => source ?? selection ?? []),
-    };
-  });
-  return [...fields, ...places];
-}
-
 const VALUE_LENGTH = 300;
 
 /** A long value is shown in part, until the reader asks for all of it. */
@@ -96,18 +65,18 @@ export function Value({ value }: { value: Json | undefined }) {
 }
 
 /** Shows each value beside its sources. */
-export function Values({ rows, findings }: { rows: Row[]; findings: Finding[] }) {
+export function Values({ rows, findings }: { rows: CitedValue[]; findings: Finding[] }) {
   return (
     <ul class="panel rows values">
-      {rows.map(({ name, value, demands, sources }) => (
+      {rows.map(({ name, value, rules, sources }) => (
         <li key={name}>
           <div class="stack tight">
             <p>
               <span class="muted">{name || "/"}</span> <Value value={value} />
             </p>
-            {demands.map((demand) => (
-              <p key={demand} class="muted">
-                Rule: it {demand}
+            {rules.map((rule) => (
+              <p key={rule} class="muted">
+                Rule: it {rule}
               </p>
             ))}
             <Findings findings={findings.filter(({ path }) => path === name)} />

@@ -1,21 +1,5 @@
-import type { RuleView, WorkView } from "../../ledger/work/show-work.ts";
-
-const OPERATORS: Record<RuleView["op"], string> = {
-  required: "is present",
-  eq: "equals",
-  oneOf: "is one of",
-  lte: "is at most",
-  gte: "is at least",
-  unique: "has no repeats",
-  setEquals: "has exactly",
-  includesSource: "includes its source",
-};
-
-/** What a rule asks of its value, such as "is at most 10". */
-export function describeRule({ op, expected, when }: Pick<RuleView, "op" | "expected" | "when">): string {
-  const condition = when ? `, when ${when.path} is ${JSON.stringify(when.equals)}` : "";
-  return `${OPERATORS[op]}${expected === undefined ? "" : ` ${JSON.stringify(expected)}`}${condition}`;
-}
+import { describeRule } from "../../core/work/rule-text.ts";
+import type { WorkView } from "../../ledger/work/show-work.ts";
 
 /** A revision as lines of text, so that two can be compared. */
 export function revisionText(work: WorkView): string {

@@ -12,7 +12,7 @@ import { Ago } from "../ui/time.tsx";
 import { Fold, Section } from "../ui/ui.tsx";
 import { DeclineProposal } from "./decline-proposal.tsx";
 import { Revisions } from "./revisions.tsx";
-import { Findings, rowsOf, Value, Values } from "./value-tree.tsx";
+import { Findings, Value, Values } from "./value-tree.tsx";
 
 function Outcome({ outcome }: { outcome: string }) {
   if (outcome === "discrepancies") return <Badge {...STATE_APPEARANCES.failed} word="Discrepancies" />;
@@ -45,8 +45,7 @@ function Proposals({ task, work, mayWrite }: { task: string; work: WorkView; may
 export function WorkSections({ task, touches, mayWrite }: { task: string; touches: ChangeFilter; mayWrite: boolean }) {
   const { data: work, refusal } = useQuery("work_show", { task, full: true }, touches);
   if (!work?.revision) return refusal?.isTransient ? null : <RefusalNotice refusal={refusal} />;
-  const { feedback, artifact, journal } = work;
-  const rows = rowsOf(work);
+  const { feedback, artifact, journal, cited: rows } = work;
   const findings = feedback?.findings ?? [];
   return (
     <>

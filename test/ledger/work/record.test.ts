@@ -205,7 +205,7 @@ onBothDatabases("the record", (makeTeam) => {
     await holder.rules({ id: "k3", path: "/size", op: "required" });
     expect((await one.status("T-1")).verdict).toBe("unverified");
     await work.write("work_retire", { id: "k3", reason: "Not needed" });
-    expect(await concerns()).toEqual(["only its holder wrote its rules: k3"]);
+    expect(await concerns()).toEqual(["only its holder wrote its rules: /size is present"]);
 
     await work.rules(
       { id: "bound", path: "/size", op: "lte", expected: 37, when: { path: "/phase", equals: 1 } },
@@ -233,7 +233,7 @@ onBothDatabases("the record", (makeTeam) => {
     await holder.expect("traffic", "lte", 50, "c2");
     expect((await one.status("T-1")).requirements[0].concerns.map(({ message }) => message)).toEqual([
       "agent-1 changed or removed k3 of dev, in revision 5",
-      "only its holder wrote its rules: k6",
+      "only its holder wrote its rules: traffic is at most 50",
     ]);
     await dev.call("approve_work", { task: "T-1" });
     await holder.patch({ traffic: 30 });
@@ -247,6 +247,6 @@ onBothDatabases("the record", (makeTeam) => {
       handoff: { work: { checkedRevision: 8 } },
     });
     await work.patch({ traffic: 99 });
-    expect(await standing()).toBe("verified passed");
+    expect(await standing()).toBe("unverified stale");
   });
 });

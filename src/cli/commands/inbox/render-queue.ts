@@ -14,6 +14,7 @@ const COLOURS: Record<QueueCode, Colour> = {
   DISAGREEMENT: "red",
   REGRESSED: "red",
   FAILING: "red",
+  OUTDATED: "yellow",
   UNVERIFIED: "yellow",
   WAIVED: "yellow",
   REVIEW: "cyan",

@@ -24,6 +24,7 @@ import { basisLines, requirementLines } from "../proof/render.ts";
 import { cautionLines } from "../proof/render-cautions.ts";
 import { workLines } from "../proof/render-findings.ts";
 import { refusalLines, remarkLines } from "../proof/render-refusal.ts";
+import { valueLines } from "../proof/render-values.ts";
 import { storyLines } from "./render-story.ts";
 
 const TASK_TEXT = 1500;
@@ -111,6 +112,7 @@ export function renderTask(task: TaskStory, screen: Screen): Rendering {
       ],
       screen,
     ),
+    ...section("Values", valueLines(task.values.slice(0, full ? undefined : 10), screen), screen),
     ...section(`Subtasks (${subtasks.length})`, columns(full ? subtasks : subtasks.slice(0, 10)), screen),
     ...section(
       isHandedOff(task.status) ? "Handoff" : "Earlier handoff",
@@ -127,7 +129,7 @@ export function renderTask(task: TaskStory, screen: Screen): Rendering {
   const isCut =
     !task.complete ||
     fitting < story.length ||
-    Math.max(subtasks.length, fields.length, task.changed_sources.length) > 10 ||
+    Math.max(subtasks.length, fields.length, task.changed_sources.length, task.values.length) > 10 ||
     lines.some((line) => line.includes("…"));
   return { lines, more: !full && isCut ? `All of it: vouch show ${task.id} --full` : undefined, next: task.next };
 }

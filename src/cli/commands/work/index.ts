@@ -1,6 +1,7 @@
 // Commands that edit and check a task's cited work.
 
 import type { OperationName } from "../../../app/operations.ts";
+import type { Scalar } from "../../../util/json/json.ts";
 import { type AnyCommand, type Command, command } from "../../command-spec/command-spec.ts";
 import { modelControls } from "../../command-spec/controls.ts";
 import { PROFILE, REASON } from "../../command-spec/shared-flags.ts";
@@ -30,6 +31,13 @@ const FILE = {
 const reviewOfFile = ({ file, review }: { file?: unknown; review?: unknown }) =>
   file !== undefined && review === undefined ? { review: {} } : {};
 
+/** A number that JSON would spell otherwise, such as 007 or one of 20 digits, stays text. Double quotes make text of anything. */
+function scalarOf(typed: string): Scalar {
+  if (["true", "false", "null"].includes(typed)) return JSON.parse(typed);
+  const isNumber = /^-?(0|[1-9]\d*)(\.\d+)?$/.test(typed) && typed.replace(/\D/g, "").length <= 15;
+  return isNumber ? Number(typed) : typed.replace(/^"(.*)"$/s, "$1");
+}
+
 const QUESTIONS = '[{"id":"size","path":"/size","answerType":"number","refs":["note:42"]}]';
 
 const CALC = command({
@@ -49,6 +57,24 @@ const WORK: Record<string, AnyCommand> = {
     flags: FULL,
     render: renderWork,
   }),
+  set: {
+    ...command({
+      operation: "work_set",
+      usage: "FIELD VALUE --from SOURCE --quote TEXT",
+      example: 'vouch work T-7 set traffic 10 --from note:42 --quote "Maximum traffic is 10 percent."',
+      args: ["field", "value"],
+      flags: {
+        "--from SOURCE": "from",
+        "--quote TEXT": "quote",
+        "--because TEXT": "because",
+        "--revision N": "revision",
+        "--task ID": "task",
+      },
+      complete: ({ value }) => (typeof value === "string" ? { value: scalarOf(value) } : {}),
+      render: renderRevised,
+    }),
+    taskFirst: true,
+  },
   patch: work({
     operation: "work_patch",
     usage: "REVISION JSON",

@@ -1,6 +1,5 @@
 import type { Output } from "../../../app/operations.ts";
 import type { Edited } from "../../../ledger/work/artifact/artifact.ts";
-import type { QuotationView } from "../../../ledger/work/document/cited-sources.ts";
 import type { RuleView } from "../../../ledger/work/show-work.ts";
 import type { Revised } from "../../../ledger/work/work-context/feedback.ts";
 import type { Position } from "../../../ledger/work/work-context/work-context.ts";
@@ -8,6 +7,7 @@ import { indented } from "../../../util/text/escape.ts";
 import { joined, plural, someOf } from "../../../util/text/text.ts";
 import { columns, localTime, type Rendering, type Screen, section, shorten } from "../../output/output.ts";
 import { feedbackLines, paintOutcome } from "../proof/render-findings.ts";
+import { quotationText } from "../proof/render-values.ts";
 
 const CONTENT_LENGTH = 2500;
 
@@ -75,26 +75,6 @@ export function renderSnapshot(reply: Output<"work_handoff">, screen: Screen): R
   };
 }
 
-function quotationText(
-  { ref, status, quote, stillStands }: Omit<QuotationView, "status"> & { status: string },
-  screen: Screen,
-): string {
-  const fate =
-    stillStands === undefined
-      ? ""
-      : stillStands
-        ? "; the quotation still stands, so it can be renewed"
-        : "; the quotation is gone";
-  return joined(
-    [
-      ref,
-      status !== "current" && screen.paint("yellow", `(${status}${fate})`),
-      quote !== undefined && `"${shorten(quote, 160, screen)}"`,
-    ],
-    " ",
-  );
-}
-
 function ruleText(
   { path, op, expected, when, scopePath, scope, source, selection, orphaned, by }: RuleView,
   screen: Screen,
@@ -127,7 +107,7 @@ export function renderWork(view: Output<"work_show">, screen: Screen): Rendering
   if (newest === 0)
     return {
       lines: [`${task} has no work yet.`],
-      next: `vouch work ${task} patch 0 '{"FIELD":VALUE}', or vouch work --help`,
+      next: `vouch work ${task} set FIELD VALUE --from SOURCE --quote "…", or vouch work --help`,
     };
   let isCut = view.journalTotal > view.journal.length;
   const listed = (title: string, rows: string[][], keep: "first" | "last" = "first", limit = 10) => {

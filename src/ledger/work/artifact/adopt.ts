@@ -1,7 +1,8 @@
 import * as z from "zod/mini";
 import { VouchError } from "../../../core/errors/errors.ts";
-import { taskId } from "../../../core/input/input-fields.ts";
+import { filled, taskId } from "../../../core/input/input-fields.ts";
 import { faultOf } from "../../../core/input/json-limits.ts";
+import { LIMITS } from "../../../core/input/limits.ts";
 import { parseJson } from "../../../core/input/parse-json.ts";
 import type { FileCopy } from "../../../core/measurement/work-facts.ts";
 import { revisionNumber } from "../../../core/work/work-fields.ts";
@@ -101,14 +102,20 @@ export async function adopt(workContext: WorkContext, batch: Batch, file: FileCo
 export const recordPublication = defineOperation({
   summary: "Note the revision that a file has just been written from",
   effect: "write",
-  input: () => z.strictObject({ task: taskId(), file: z.string(), revision: revisionNumber() }),
-  async handler(context, { task: ref, file, revision }) {
+  input: () =>
+    z.strictObject({
+      task: taskId(),
+      file: z.string(),
+      revision: revisionNumber(),
+      path: z.optional(filled(LIMITS.pathLength)),
+    }),
+  async handler(context, { task: ref, file, revision, path }) {
     const task = await loadTask(context, ref);
     requireWritable(context, task.space);
     await context.db
       .insertInto("work_files")
-      .values({ task_id: task.id, file, revision })
-      .onConflict((conflict) => conflict.columns(["task_id", "file"]).doUpdateSet({ revision }))
+      .values({ task_id: task.id, file, revision, path })
+      .onConflict((conflict) => conflict.columns(["task_id", "file"]).doUpdateSet({ revision, path }))
       .execute();
     return {};
   },

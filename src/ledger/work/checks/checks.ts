@@ -1,14 +1,14 @@
 // Evaluates the rules on a task's record and deliverable.
 
 import type { Evidence } from "../document/cited-sources.ts";
-import { type Contribution, isLive, type Rule, type Work } from "../document/document.ts";
+import { type BoundPlan, type Constraint, isLive, type Rule, type Work } from "../document/document.ts";
 import { checkArtifact, hasDeliverable } from "./artifact-check.ts";
 import type { Report } from "./findings.ts";
 import { checkRecord, hasRecord } from "./record-check.ts";
 
 export interface WholeReport extends Report {
   /** The checks, rules and plan that are in force, and the rules that their context has switched off. */
-  active: Contribution[];
+  active: (Constraint | Rule | BoundPlan)[];
   inactive: Rule[];
 }
 

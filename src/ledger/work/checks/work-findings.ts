@@ -2,10 +2,11 @@
 
 import { type ActorKey, actorName } from "../../../core/operation/caller.ts";
 import { type Concern, plainConcern } from "../../../core/verdict/concern.ts";
+import { describeRule } from "../../../core/work/rule-text.ts";
 import type { Feedback, Finding, WorkSummary } from "../../../core/work/work-summary.ts";
 import { fingerprint } from "../../../util/hash/hash.ts";
-import { overlaps } from "../../../util/json/pointer.ts";
-import { someOf, unique } from "../../../util/text/text.ts";
+import { overlaps, pointerLabel } from "../../../util/json/pointer.ts";
+import { clip, someOf, unique } from "../../../util/text/text.ts";
 import type { Context } from "../../context/context.ts";
 import type { Task } from "../../tasks/tasks.ts";
 import { gather, statusOfBinding } from "../document/cited-sources.ts";
@@ -14,6 +15,7 @@ import { contentOf, headOf, stampsSince } from "../document/history.ts";
 import { hasDeliverable } from "./artifact-check.ts";
 import { checkWhole, type WholeReport } from "./checks.ts";
 import { feedbackOf } from "./findings.ts";
+import { outdatedPublications } from "./publications.ts";
 import { hasRecord } from "./record-check.ts";
 
 export interface WorkFindings {
@@ -33,13 +35,19 @@ function withoutSourceText({ fromSource, ...finding }: Finding): Finding {
 }
 
 export async function examineWork(context: Context, task: Task): Promise<WorkFindings> {
-  const { revision, work } = await headOf(context, task);
+  const head = await headOf(context, task);
+  const { revision, work } = head;
   const evidence = await gather(context, refsOf(work));
   const whole = checkWhole(work, evidence);
   const moved = usesOf(work).filter(
     ({ binding }) => !["current", "unavailable"].includes(statusOfBinding(binding, evidence)),
   );
-  const report = { ...whole, findings: whole.findings.map(withoutSourceText) };
+  const published = await outdatedPublications(context, head);
+  const report = {
+    ...whole,
+    outcome: published.length > 0 && whole.outcome !== "discrepancies" ? "unverified" : whole.outcome,
+    findings: [...whole.findings.map(withoutSourceText), ...published],
+  };
   const feedback = feedbackOf(revision, report);
   const concerns =
     report.outcome === "discrepancies" || report.outcome === "unverified"
@@ -52,6 +60,11 @@ export async function examineWork(context: Context, task: Task): Promise<WorkFin
     changedSources: unique(moved.map(({ binding }) => binding.ref)),
     concerns,
   };
+}
+
+function ruleText(rule: WholeReport["active"][number]): string {
+  if ("plan" in rule) return "an evidence plan";
+  return clip(`${"field" in rule ? rule.field : pointerLabel(rule.path)} ${describeRule(rule)}`, 80);
 }
 
 /**
@@ -71,7 +84,7 @@ async function concernsOf(
         plainConcern(
           "rules",
           `rules:${fingerprint(rules.map(({ id, revision }) => [id, revision]))}`,
-          `only its holder wrote its rules: ${someOf(rules.map(({ id }) => id))}`,
+          `only its holder wrote its rules: ${someOf(rules.map(ruleText))}`,
         ),
       ]
     : [];

@@ -44,6 +44,8 @@ export interface Constraint extends RecordItem {
   op: (typeof SCALAR_OPERATORS)[number];
   expected: Json;
   citation: string;
+  /** How `expected` follows from a quotation that does not state it. */
+  because?: string | undefined;
 }
 
 export interface Proposal extends RecordItem {

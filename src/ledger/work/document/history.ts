@@ -2,6 +2,7 @@ import { VouchError } from "../../../core/errors/errors.ts";
 import { isoTime } from "../../../core/input/duration.ts";
 import { LIMITS, MIB } from "../../../core/input/limits.ts";
 import { actorKey, actorName } from "../../../core/operation/caller.ts";
+import { isHandedOff } from "../../../core/task/task.ts";
 import { sha256 } from "../../../util/hash/hash.ts";
 import { isIdentical, type Json, prettyJson } from "../../../util/json/json.ts";
 import { applyPatch, patchBetween } from "../../../util/json/patch.ts";
@@ -150,6 +151,7 @@ export async function commit(context: Context, draft: Draft, change: Change): Pr
     })
     .execute();
   await recordEvent(context, task.id, { type: "worked", revision, act: change.act });
+  if (isHandedOff(task.status)) context.changed.add(task.ref);
   await relink(context, task, unique(refsOf(draft.work)), unique(refsOf(work)));
   return { task: { ...task, has_work: 1 }, revision, work };
 }

@@ -20,7 +20,7 @@ import {
   type WorkContext,
 } from "../work-context/work-context.ts";
 
-function withValues({ work, revision }: WorkContext, values: Record<string, Scalar>): Work {
+export function withValues({ work, revision }: WorkContext, values: Record<string, Scalar>): Work {
   const changed = Object.entries(values).filter(([field, value]) => memberOf(work.values, field) !== value);
   return {
     ...work,

@@ -40,7 +40,11 @@ interface Opening {
   as_of?: string | undefined;
 }
 
-async function openWork(context: Context, { task: ref, as_of }: Opening, toWrite: boolean): Promise<WorkContext> {
+export async function openWork(
+  context: Context,
+  { task: ref, as_of }: Opening,
+  toWrite: boolean,
+): Promise<WorkContext> {
   const task = await namedOrHeldTask(context, ref);
   if (await isBriefWithheld(context, task))
     throw new VouchError(
