@@ -210,8 +210,8 @@ onBareLedgers("the review queue", (newTeam) => {
     expect((await dev.reject(task)).status).toBe("todo");
   });
 
-  test("an @name in an approval, a rejection or a remark on a line is a mention", async () => {
-    const { dev, person, finish } = reviewing(await newTeam());
+  test("an @name in an approval, a rejection or a remark on a line is a mention, which waits for its answer", async () => {
+    const { dev, one, person, finish } = reviewing(await newTeam());
     const [bob, eve] = [person("bob"), person("eve")];
     for (const member of [bob, eve]) await member.add("Arrive");
     const [first, second] = [await finish(doubted("a test is skipped")), await finish({})];
@@ -219,12 +219,19 @@ onBareLedgers("the review queue", (newTeam) => {
     const remarks = [{ path: "a.js", line: 1, message: "@eve wrote this" }];
     const { notices } = await dev.call("reject_handoff", { task: second, reason: "Ask @bob or @bbo.", remarks });
     expect(notices).toMatchObject([{ code: "UNKNOWN_NAME" }]);
-    const asked = async (member) => (await member.call("needs_me", {})).others.items.map(({ code, id }) => [code, id]);
-    expect((await asked(bob)).sort()).toEqual([
-      ["APPROVED", first],
-      ["REJECTED", second],
+    await one.start(second);
+    const asked = async (member) => (await member.call("needs_me", {})).mentions.items.map(({ message }) => message);
+    expect(await asked(bob)).toEqual([
+      "dev approved T-3: Fine, if @Bob agrees.",
+      "dev rejected T-4: Ask @bob or @bbo.",
     ]);
-    expect(await asked(eve)).toEqual([["REJECTED", second]]);
+    expect(await asked(eve)).toEqual(["dev rejected T-4, at a.js:1: @eve wrote this"]);
+
+    await one.done(second);
+    await bob.call("reject_handoff", { task: second, reason: "@eve, why?" });
+    await eve.call("add_task_note", { task: second, body: "It was quicker." });
+    expect(await asked(eve)).toEqual([]);
+    expect((await bob.call("needs_me", {})).news).toMatchObject([{ code: "REPLY" }]);
   });
 
   test("a move is refused if the task has changed since it was seen", async () => {

@@ -70,7 +70,11 @@ export async function closeMentionsIn(context: Context, opener: Entry): Promise<
 export async function closeMentionsOn(context: Context, task: Task): Promise<Recipient[]> {
   if (!isPerson(context)) return [];
   const mentions = stillOpen(context).where("inbox.task_id", "=", task.id).where("code", "=", "MENTION");
-  const asks = await (await ownItems(context, mentions)).select(["inbox.id", "author", "entries.session_id"]).execute();
+  // A mention in a decision is about the task, whose author did not ask.
+  const asks = await (await ownItems(context, mentions))
+    .innerJoin("events", "events.id", "inbox.event_id")
+    .select(["inbox.id", "events.actor as author", "inbox.from_session as session_id"])
+    .execute();
   const ids = asks.map(({ id }) => id);
   if (ids.length > 0) await closing(context.db, context.now).where("id", "in", ids).execute();
   return asks.map((ask) => authorOf(context, ask));

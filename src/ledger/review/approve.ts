@@ -82,7 +82,7 @@ export async function approve(
   await notify(
     context,
     { event, about: task },
-    await mentionsIn(context, task, message ?? undefined, { code: "APPROVED", message: told }),
+    await mentionsIn(context, task, message ?? undefined, { code: "MENTION", message: told }),
     { to: [handoff?.by, ...holdersOf(task.holders)], code: "APPROVED", message: told },
   );
 

@@ -1,5 +1,5 @@
 import { taskId } from "../../core/input/input-fields.ts";
-import { describeRemark } from "../../core/task/remark.ts";
+import { describeRemark, placeOf } from "../../core/task/remark.ts";
 import { plural } from "../../util/text/text.ts";
 import { withdrawApprovals } from "../alterations/approvals.ts";
 import { recordEvent } from "../events/events.ts";
@@ -34,16 +34,22 @@ export const rejectHandoff = defineWrite({
     await saveReview(context, task, { decision: "rejected", handoff, message: why, accepted: [], remarks });
     const event = await recordEvent(context, task.id, { type: "rejected", reason: why });
     // An item holds only a few sentences, so each remark is one.
+    const rejected = `${context.caller.name} rejected ${task.ref}`;
     const said = [
-      [why, `${context.caller.name} rejected ${task.ref}: ${why}`],
-      ...remarks.map((remark) => [remark.message, `${task.ref}, ${describeRemark(remark)}`] as const),
-    ] as const;
-    for (const [words, message] of said)
+      { words: why, message: `${rejected}: ${why}`, toMentioned: `${rejected}: ${why}` },
+      ...remarks.map((remark) => ({
+        words: remark.message,
+        message: `${task.ref}, ${describeRemark(remark)}`,
+        toMentioned: `${rejected}, at ${placeOf(remark)}: ${remark.message}`,
+      })),
+    ];
+    for (const { words, message, toMentioned } of said)
       await notify(
         context,
         { event, about: task },
         { to: [handoff?.by], code: "REJECTED", message, closer: `vouch start ${task.ref}` },
-        await mentionsIn(context, task, words, { code: "REJECTED", message }),
+        // As a rejection it would close as soon as the task is started again.
+        await mentionsIn(context, task, words, { code: "MENTION", message: toMentioned }),
       );
     const reopened = await reopenTask(context, task, event);
     const approvedSince = await withdrawApprovals(context, task.id);

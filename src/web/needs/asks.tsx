@@ -1,5 +1,6 @@
 import type { Ask } from "../../ledger/board/needs.ts";
 import { acceptanceOf, termRows } from "../../wording/wording.ts";
+import { callOf } from "../data/data-api.ts";
 import { DialogButton, Retire, Verify } from "../entry/entry-actions.tsx";
 import { ProposalButtons } from "../talk/choice.tsx";
 import { PostBody, replyCall } from "../talk/post.tsx";
@@ -10,7 +11,37 @@ import { FactList, type FactRow } from "../ui/ui.tsx";
 import { Need } from "./need.tsx";
 import { Dismiss } from "./other-needs.tsx";
 
-export function MentionNeed({ id, space, at, post, code, version }: Ask) {
+/** A mention in an approval or a rejection. It has no thread, so a note on the task answers it. */
+function DecisionMention({ id, space, at, post, message }: Ask) {
+  const reply = (
+    <ComposeDialog
+      title={`Reply on ${id}`}
+      id={`answer ${id}`}
+      place={{ id }}
+      label="Write a reply"
+      verb="Reply"
+      success="Your reply is sent."
+      callFor={(body) => callOf("add_task_note", { task: id, body })}
+    >
+      <p class="verbatim">{message}</p>
+    </ComposeDialog>
+  );
+  const actions = (
+    <DialogButton dialog={reply} isPrimary>
+      Reply
+    </DialogButton>
+  );
+  return (
+    <Need {...{ id, space, at, actions }} title={post.body} ownActions={<Dismiss id={id} at={at} />}>
+      <p class="verbatim">{message}</p>
+    </Need>
+  );
+}
+
+export const MentionNeed = (ask: Ask) =>
+  ask.id === ask.task ? <DecisionMention {...ask} /> : <PostMention {...ask} />;
+
+function PostMention({ id, space, at, post, code, version }: Ask) {
   const reply = (
     <ComposeDialog
       title={`Reply to ${post.by}`}

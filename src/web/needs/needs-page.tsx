@@ -31,7 +31,8 @@ function group<Each extends TaskNeed | Ask>(
   { total, items }: Counted<Each>,
   Row: FunctionComponent<Each>,
 ) {
-  const keyOf = (item: TaskNeed | Ask) => ("code" in item ? `${item.code} ${item.id} ${item.at}` : item.task.id);
+  const keyOf = (item: TaskNeed | Ask) =>
+    "code" in item ? `${item.code} ${item.id} ${item.at} ${item.message}` : item.task.id;
   return { look: appearance, total, rows: items.map((item) => <Row key={keyOf(item)} {...item} />) };
 }
 
@@ -51,7 +52,7 @@ function Items({ title, items }: { title: string; items: Item[] }) {
     <Section title={title}>
       <ul class="news">
         {items.map(({ id, code, at, message }) => (
-          <li key={`${code} ${id} ${at}`}>
+          <li key={`${code} ${id} ${at} ${message}`}>
             <LinkedText text={message} /> <Ago at={at} />
           </li>
         ))}
