@@ -79,6 +79,19 @@ export async function openBoard(files = PROJECT, options = {}) {
 
 export const button = (within, name) => within.getByRole("button", { name, exact: true });
 
+/** Clicks a button that a live update may move. The page ignores a click that comes as it moves, so that one is made again. */
+export async function settle(control) {
+  const clicks = await control.page().evaluateHandle(() => {
+    const events = [];
+    addEventListener("click", (event) => events.push(event), true);
+    return events;
+  });
+  const isTaken = (events) =>
+    events.some(({ target, defaultPrevented }) => !defaultPrevented && target.closest("button"));
+  do await control.click();
+  while (!(await clicks.evaluate(isTaken)));
+}
+
 /** Waits until the text is shown within. */
 export const sees = (within, text) => within.getByText(text).first().waitFor();
 

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { revealInvisible } from "../../src/web/ui/code-block.tsx";
 import { PRICED, repriced } from "../support/branches.ts";
 import { forgetDiffs } from "../support/kept-content.ts";
-import { button, eventually, gone, inChromium, openBoard, sees } from "./browser.ts";
+import { button, eventually, gone, inChromium, openBoard, openTab, sees, settle } from "./browser.ts";
 
 const TAX = "export function tax(n) {\n  const a = n * 2;\n  const b = a + 1;\n  return b;\n}\n";
 const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
@@ -93,6 +93,31 @@ inChromium("a handoff's change", () => {
     await sees(file("test/price.test.js"), "Concern:");
     expect(await page.locator("button.numbers, .draft").count()).toBe(0);
     expect(await page.evaluate(() => JSON.stringify(sessionStorage))).not.toContain("Far too dear");
+  });
+
+  test("offers names in a remark, and whoever is named answers from the first page", async () => {
+    const { page, file, dev, agent, server } = await handedOff(repriced(20), { runs: false });
+    const { token } = await dev("create_token", { name: "bob", person: true });
+    await button(file("src/price.js"), "Remark on line 1").click();
+    await page.keyboard.type("@bbo or @bo");
+    await page.getByRole("option", { name: "bob" }).waitFor();
+    await page.keyboard.press("Enter");
+    await sees(file("src/price.js"), "@bbo reaches nobody.");
+    await page.keyboard.press("Escape");
+    await sees(page, "Your draft: @bbo or @bob");
+    await settle(button(page.region("Decision"), "Reject"));
+    await button(page.dialog, "Reject").click();
+    await gone(page.dialog);
+    await agent("set_status", { task: "T-1", status: "doing" });
+
+    const bob = await openTab(server.url);
+    await bob.getByLabel("Token").fill(token);
+    await button(bob, "Sign in").click();
+    await sees(bob.region("Mentions"), "dev rejected T-1, at src/price.js:1: @bbo or @bob");
+    await settle(button(bob.region("Mentions"), "Reply"));
+    await bob.getByLabel("Write a reply").fill("Twenty is right.");
+    await bob.keyboard.press("Control+Enter");
+    await sees(bob, "Nothing needs you");
   });
 
   test("fits a phone, where a touch begins a remark", async () => {

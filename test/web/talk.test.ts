@@ -30,6 +30,19 @@ inChromium("talk", () => {
     expect(await reply.inputValue()).toBe("Ask @builder or @bbo");
   });
 
+  test("a poll's question offers names, and stays one line", async () => {
+    const { dev, page } = await openBoard();
+    await dev("create_token", { name: "bob", person: true });
+    await page.visit("/talk");
+    await button(page, "New poll").click();
+    await page.getByLabel("Options").fill("Monday\nFriday");
+    await page.getByLabel("Question").fill("Which\nday, @b");
+    await page.getByRole("option", { name: "bob" }).waitFor();
+    for (const key of ["Enter", "?", "Enter"]) await page.keyboard.press(key);
+    await gone(page.dialog);
+    expect(await dev("read", { id: "msg:1" })).toMatchObject({ body: "Which day, @bob ?", mentions: ["bob"] });
+  });
+
   test("a name is picked by touch, a reply in the thread ends its mention, and a reader dismisses theirs", async () => {
     const { dev, agent, server } = await openBoard();
     const tokenOf = async (name, role) => (await dev("create_token", { name, role, person: true })).token;

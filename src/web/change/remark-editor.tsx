@@ -1,6 +1,8 @@
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { LIMITS } from "../../core/input/limits.ts";
 import { placeOf, type Remark } from "../../core/task/remark.ts";
+import { MentionField } from "../readers/mention-field.tsx";
+import { useReaders } from "../readers/readers.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { useRemarks } from "./remarks.tsx";
 
@@ -9,23 +11,30 @@ export interface RemarkTarget {
   handoff: number;
 }
 
-interface Props extends RemarkTarget {
+interface FieldProps extends RemarkTarget {
   line: Omit<Remark, "message">;
-  isEditing: boolean;
-  onEdit(): void;
   onClose(): void;
 }
 
-/** The draft on one line. It is saved as it is typed, so closing it loses nothing. */
-export function RemarkEditor({ task, handoff, line, isEditing, onEdit, onClose }: Props) {
-  const { drafts, save } = useRemarks(task, handoff);
-  const draft = drafts.find((other) => placeOf(other) === placeOf(line));
-  const field = useRef<HTMLTextAreaElement>(null);
-  useLayoutEffect(() => field.current?.focus(), [isEditing]);
-  const isFull = !draft && drafts.length >= LIMITS.remarks;
+const messageOn = (line: FieldProps["line"], drafts: readonly Remark[]) =>
+  drafts.find((other) => placeOf(other) === placeOf(line))?.message;
 
+function RemarkField({ task, handoff, line, onClose }: FieldProps) {
+  const { drafts, save } = useRemarks(task, handoff);
+  const saved = messageOn(line, drafts);
+  // A draft is not kept while it has only blanks, which the field must still show.
+  const [text, setText] = useState(saved ?? "");
+  const readers = useReaders({ id: task });
+  const element = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => element.current?.querySelector("textarea")?.focus(), []);
+  const isFull = saved === undefined && drafts.length >= LIMITS.remarks;
+
+  function write(message: string): void {
+    setText(message);
+    save({ ...line, message });
+  }
   function remove(): void {
-    save({ ...line, message: "" });
+    write("");
     onClose();
   }
   function onKeyDown(event: KeyboardEvent): void {
@@ -37,37 +46,46 @@ export function RemarkEditor({ task, handoff, line, isEditing, onEdit, onClose }
   }
 
   return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: the keys come from the field within
+    <div ref={element} class="grow stack tight" onKeyDown={onKeyDown}>
+      <MentionField
+        label={`Remark on ${placeOf(line)}`}
+        placeholder={
+          isFull ? `A rejection takes ${LIMITS.remarks} remarks. Remove one first.` : "What should change here?"
+        }
+        isRequired={false}
+        isReadOnly={isFull}
+        maxLength={LIMITS.lineLength}
+        readers={readers}
+        value={text}
+        onChange={write}
+      />
+      <div class="row">
+        <span class="muted grow">Sent when you reject.</span>
+        <button type="button" class="button quiet" onClick={remove}>
+          Remove
+        </button>
+        <button type="button" class="button accent" onClick={onClose}>
+          Keep
+        </button>
+      </div>
+    </div>
+  );
+}
+
+/** The draft on one line. It is saved as it is typed, so closing it loses nothing. */
+export function RemarkEditor({ isEditing, onEdit, ...field }: FieldProps & { isEditing: boolean; onEdit(): void }) {
+  const { task, handoff, line } = field;
+  const { drafts } = useRemarks(task, handoff);
+  return (
     <div class="annotation draft tone-busy">
       <Icon name="talk" />
       {isEditing ? (
-        <div class="grow stack tight">
-          <textarea
-            ref={field}
-            rows={2}
-            aria-label={`Remark on ${placeOf(line)}`}
-            placeholder={
-              isFull ? `A rejection takes ${LIMITS.remarks} remarks. Remove one first.` : "What should change here?"
-            }
-            readOnly={isFull}
-            maxLength={LIMITS.lineLength}
-            defaultValue={draft?.message ?? ""}
-            onInput={({ currentTarget }) => save({ ...line, message: currentTarget.value })}
-            onKeyDown={onKeyDown}
-          />
-          <div class="row">
-            <span class="muted grow">Sent when you reject.</span>
-            <button type="button" class="button quiet" onClick={remove}>
-              Remove
-            </button>
-            <button type="button" class="button accent" onClick={onClose}>
-              Keep
-            </button>
-          </div>
-        </div>
+        <RemarkField {...field} />
       ) : (
         <>
           <p class="grow verbatim">
-            <strong>Your draft:</strong> {draft?.message}
+            <strong>Your draft:</strong> {messageOn(line, drafts)}
           </p>
           <button type="button" class="link" aria-label={`Edit the remark on ${placeOf(line)}`} onClick={onEdit}>
             Edit

@@ -10,6 +10,9 @@ interface MentionFieldProps {
   isRequired?: boolean;
   /** Empty where the label stands above the field. */
   placeholder?: string;
+  maxLength?: number;
+  /** Set where Enter sends the form, and the text has no line break. */
+  isOneLine?: boolean;
   readers: Readers | undefined;
   onChange(value: string): void;
 }
@@ -28,6 +31,7 @@ function namesLike(typed: string, names: readonly string[]): string[] {
 /** A text area that offers names after an `@`, and warns of one that reaches nobody. */
 export function MentionField(props: MentionFieldProps) {
   const { label, value, isReadOnly, isRequired = true, placeholder = label, readers, onChange } = props;
+  const { maxLength, isOneLine } = props;
   const [field, list] = [useRef<HTMLTextAreaElement>(null), useId()];
   const [caret, setCaret] = useState<number>();
   const [chosen, choose] = useState(0);
@@ -55,7 +59,13 @@ export function MentionField(props: MentionFieldProps) {
 
   function onKeyDown(event: KeyboardEvent): void {
     const { key, ctrlKey, metaKey, shiftKey, isComposing } = event;
-    if (offers.length === 0 || ctrlKey || metaKey || shiftKey || isComposing) return;
+    if (ctrlKey || metaKey || isComposing) return;
+    if (offers.length === 0 || shiftKey) {
+      if (key !== "Enter" || !isOneLine) return;
+      event.preventDefault();
+      field.current?.form?.requestSubmit();
+      return;
+    }
     if (["ArrowLeft", "ArrowRight", "Home", "End"].includes(key)) setCaret(undefined);
     if (key === "ArrowDown") choose(active + 1);
     else if (key === "ArrowUp") choose(active + offers.length - 1);
@@ -75,6 +85,7 @@ export function MentionField(props: MentionFieldProps) {
         aria-label={label}
         placeholder={placeholder}
         readOnly={isReadOnly}
+        maxLength={maxLength}
         value={value}
         aria-autocomplete="list"
         aria-controls={offers.length > 0 ? list : undefined}
@@ -84,7 +95,7 @@ export function MentionField(props: MentionFieldProps) {
         onInput={({ currentTarget }) => {
           setCaret(currentTarget.selectionStart);
           choose(0);
-          onChange(currentTarget.value);
+          onChange(isOneLine ? currentTarget.value.replaceAll("\n", " ") : currentTarget.value);
         }}
       />
       {offers.length > 0 && (

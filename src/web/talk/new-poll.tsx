@@ -2,6 +2,7 @@ import { LIMITS } from "../../core/input/limits.ts";
 import { callOf } from "../data/data-api.ts";
 import { perform, useAction } from "../data/use-action.ts";
 import { useDraft } from "../data/use-draft.ts";
+import { MentionField } from "../readers/mention-field.tsx";
 import { ReadersLine, useReaders } from "../readers/readers.tsx";
 import { closeDialog, Dialog } from "../ui/dialog.tsx";
 import { Field, Form, listIn, Submit } from "../ui/form.tsx";
@@ -19,9 +20,18 @@ export function NewPoll({ space }: { space: string }) {
   return (
     <Dialog title="New poll">
       <Form onSubmit={() => action.run(submit)}>
-        <Field label="Question">
-          <input required maxLength={LIMITS.titleLength} {...draft.bind("question")} />
-        </Field>
+        <div class="field">
+          <span>Question</span>
+          <MentionField
+            label="Question"
+            placeholder=""
+            isOneLine
+            maxLength={LIMITS.titleLength}
+            readers={readers}
+            value={draft.values.question}
+            onChange={(question) => draft.set({ question })}
+          />
+        </div>
         <Field label="Options" help="one to a line">
           <textarea required class="tall" {...draft.bind("options")} />
         </Field>
