@@ -62,5 +62,25 @@ test("a diff shows a new mode, a file that became a link, and text that is not U
     { path: "b.txt", lines: ["@@ -1,1 +1,1 @@", "-café", "+cafè"] },
     { path: "c", modes: { before: "100644", after: "120000" } },
   ]);
-  expect(await box.vouch("diff", "T-1")).toContain("a.sh  changed from mode 100644 to 100755; its content is the same");
+  expect(await box.vouch("diff", "T-1")).toContain("a.sh  changed; plain file → executable; its content is the same");
+});
+
+test("a diff tells a link, and an added executable, from a plain file", async () => {
+  const box = sandbox({ ...PROJECT, "old.sh": "true\n" });
+  box.sh("chmod +x old.sh && ln -s old.sh gone && ln -s old.sh moved && git add -A && git commit -qm Links");
+  await box.vouch("add", "Edit");
+  await box.vouch("start", "T-1");
+  box.sh(
+    "rm gone moved && ln -s new.sh moved && ln -s moved link && echo : | tee -a old.sh new.sh plain && chmod +x new.sh",
+  );
+  await box.vouch("done", "-m", "Edited");
+  expect((await box.vouch("diff", "T-1")).match(/^\S+ {2}\w.*/gm)).toEqual([
+    "gone  removed; symbolic link",
+    "link  added; symbolic link",
+    "moved  changed; symbolic link",
+    "new.sh  added; executable",
+    "old.sh  changed",
+    "plain  added",
+  ]);
+  expect((await box.json("show", "T-1")).handoff.code.changes[1]).toMatchObject({ path: "link", mode: "120000" });
 });

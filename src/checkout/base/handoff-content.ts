@@ -7,7 +7,7 @@ import { ContentStore } from "../content/content-store.ts";
 import { ProjectGit } from "../content/project-git.ts";
 import { displayPath } from "../snapshot/byte-paths.ts";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
-import { pathOf } from "../snapshot/snapshot.ts";
+import { FILE_MODES, pathOf } from "../snapshot/snapshot.ts";
 import { History, startingContent } from "./base.ts";
 import { isSelfContained } from "./ignored-files.ts";
 
@@ -29,9 +29,8 @@ export async function keepHandoff(
   const omittedIds = new Set([baseline, kept].flatMap((content) => content?.omitted_files ?? []).map(({ id }) => id));
   const changes = changed.slice(0, LIMITS.changedFilesRecorded).map((path): FileChange => {
     const [old, now] = [before.get(path), after.get(path)];
-    const modes = old && now && old.mode !== now.mode && { modes: { before: old.mode, after: now.mode } };
     const size = [old, now].some((file) => file && omittedIds.has(file.id)) && { too_big: true };
-    return { path, before: old?.id ?? null, after: now?.id ?? null, ...modes, ...size };
+    return { path, before: old?.id ?? null, after: now?.id ?? null, ...modesOf(old?.mode, now?.mode), ...size };
   });
   return {
     ...kept,
@@ -39,6 +38,13 @@ export async function keepHandoff(
     changes_total: changed.length,
     ...(needsNothingIgnored && { self_contained: true }),
   };
+}
+
+/** What a file's lines do not tell: that its mode has changed, that they are a link's target, or that it can now be run. */
+function modesOf(before: string | undefined, after: string | undefined): Pick<FileChange, "modes" | "mode"> {
+  if (before && after && before !== after) return { modes: { before, after } };
+  const mode = after ?? before;
+  return mode === FILE_MODES.link || (mode === FILE_MODES.executable && !before) ? { mode } : {};
 }
 
 /** The paths that have changed since a task's start. A file that was too big to keep then counts only if its hash is known. */

@@ -34,13 +34,14 @@ export async function* compareFiles(workspace: Workspace, changes: readonly File
 }
 
 async function compare(
-  { path, before, after, modes, too_big }: FileChange,
+  { path, before, after, modes, mode, too_big }: FileChange,
   blobs: KeptBlobs | undefined,
   secrets: SecretMask,
 ): Promise<FileDiff> {
   const file = {
     path,
     ...(modes && { modes }),
+    ...(mode && { mode }),
     change: before === null ? "added" : after === null ? "removed" : "changed",
   } as const;
   const without = (reason: string) => ({ ...file, lines: [], reason });

@@ -9,6 +9,8 @@ const fileDiffSchema = z.object({
   change: z.enum(["added", "removed", "changed"]),
   /** The file's old and new git modes, if they differ. */
   modes: z.optional(z.object({ before: anyText, after: anyText })),
+  /** Its git mode, for a link or an added executable that has no `modes`. */
+  mode: z.optional(anyText),
   /** Hunks in the unified format. */
   lines: texts,
   /** Why it has no lines, or not all of them. */

@@ -51,6 +51,8 @@ const fileChangeSchema = z.object({
   after: z.nullable(objectId),
   /** Git's file modes, where they differ. */
   modes: z.optional(z.object({ before: anyText, after: anyText })),
+  /** Git's file mode, for a link or an added executable that has no `modes`. */
+  mode: z.optional(anyText),
   /** The ids that the project's git has for the two versions, where filters or its kind of hash make them others. */
   in_git: z.optional(z.object({ before: z.optional(objectId), after: z.optional(objectId) })),
   /** Whether either version was too big to keep. */

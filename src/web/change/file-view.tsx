@@ -2,6 +2,7 @@ import { useMemo, useRef } from "preact/hooks";
 import { ERASED_FILE } from "../../core/export/file-erasure.ts";
 import type { StoredFile } from "../../core/measurement/file-diff.ts";
 import { plural, someOf } from "../../util/text/text.ts";
+import { modeText } from "../../wording/mode-text.ts";
 import { Badge, capitalised } from "../ui/badges.tsx";
 import { revealInvisible } from "../ui/code-block.tsx";
 import { SORTS } from "./annotations.tsx";
@@ -31,11 +32,14 @@ function Lacking({ file: { reason, cut, lines, moved_from }, task }: { file: Sto
   return <p class="lacking muted">{reason ? `Not shown: ${reason}.` : "It is empty."}</p>;
 }
 
-function tagsOf({ change, moved_from, moved_to, shared_with, is_others }: StoredFile): string[] {
+function tagsOf(file: StoredFile): string[] {
+  const { change, moved_from, moved_to, shared_with, is_others } = file;
+  const mode = modeText(file);
   const moved =
     moved_from === undefined ? moved_to && `Moved to ${pathText(moved_to)}` : `Moved from ${pathText(moved_from)}`;
   return [
     moved ?? (change !== "changed" && capitalised(change)),
+    mode && capitalised(mode),
     shared_with && `${is_others ? "All from" : "Also changed by"} ${someOf(shared_with)}`,
   ].filter((tag) => typeof tag === "string");
 }
@@ -83,11 +87,6 @@ export function FileView({ task, isOpen, onToggle, ...body }: Props) {
               })}
               {untested.length > 0 && <span class="tag untested">{untested.length} untested</span>}
               {drafts.length > 0 && <span class="tag">{plural(drafts.length, "draft")}</span>}
-              {file.modes && (
-                <span class="tag">
-                  Mode {file.modes.before} → {file.modes.after}
-                </span>
-              )}
               {tagsOf(file).map((tag) => (
                 <span key={tag} class="tag">
                   {tag}

@@ -1,5 +1,6 @@
 import type { Output } from "../../../app/operations.ts";
-import { plural } from "../../../util/text/text.ts";
+import { joined, plural } from "../../../util/text/text.ts";
+import { modeText } from "../../../wording/mode-text.ts";
 import type { Colour } from "../../output/colours.ts";
 import type { Rendering, Screen } from "../../output/output.ts";
 
@@ -14,10 +15,10 @@ export function renderDiff({ task, total, items, more }: Output<"diff_task">, { 
   return {
     lines: [
       `${task} changed ${plural(total, "file")}.`,
-      ...items.flatMap(({ path, change, modes, lines, reason }) => [
+      ...items.flatMap((file) => [
         "",
-        `${paint("bold", path)}  ${change}${modes ? ` from mode ${modes.before} to ${modes.after}` : ""}${reason ? `; ${reason}` : ""}`,
-        ...lines.map(painted),
+        `${paint("bold", file.path)}  ${joined([file.change, modeText(file), file.reason], "; ")}`,
+        ...file.lines.map(painted),
       ]),
       ...(unnamed > 0 ? ["", `… and ${plural(unnamed, "more file")}, which the handoff does not name.`] : []),
     ],
