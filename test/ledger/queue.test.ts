@@ -195,6 +195,19 @@ onBareLedgers("the review queue", (newTeam) => {
     expect(await dev.waiting()).toEqual(["FAILING T-4"]);
   });
 
+  test("a stale entry still says what its last run found", async () => {
+    const { dev, finish } = reviewing(await newTeam());
+    for (const result of [doubted("a test is skipped"), FAILED, {}])
+      await finish(result, {}, looking({ inputs: { source: "s2" } }));
+    const { items } = await dev.call("review_queue", {});
+    expect(items.map(({ outdated_findings }) => outdated_findings)).toEqual([
+      [expect.stringMatching(/^as of run:1, .*a test is skipped/)],
+      [expect.stringMatching(/^as of run:2, build: /)],
+      [],
+    ]);
+    expect((await dev.call("catch_up", {})).items[0].reason).toContain("a test is skipped");
+  });
+
   test("a decision without a key is bound to what its maker was last shown", async () => {
     const { dev, person, finish, redo } = reviewing(await newTeam());
     const task = await finish(doubted("a test is skipped"));

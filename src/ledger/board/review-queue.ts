@@ -31,6 +31,8 @@ export interface QueueRow extends QueueItem, Settlers {
   requirements: Requirement[];
   caution_list: Caution[];
   changed_sources: ChangedSource[];
+  /** The failures and concerns of its last runs, where those no longer count. */
+  outdated_findings: string[];
   archived: boolean;
   is_landed: boolean;
 }
@@ -49,7 +51,7 @@ export const reviewQueue = defineOperation({
     const items = [];
     for (const entry of await firstInQueue(context, { code, limit })) {
       const task = await loadTask(context, entry.id);
-      const { item, handoff, judgement, changed_sources } = await describeQueued(context, task, entry.code);
+      const { item, handoff, judgement, ...found } = await describeQueued(context, task, entry.code);
       const isCurrent = judgement.judged.from === "handoff";
       items.push({
         ...item,
@@ -57,7 +59,7 @@ export const reviewQueue = defineOperation({
         what: handoff.what,
         requirements: isCurrent ? judgement.requirements.filter(({ state }) => state !== "passed") : [],
         caution_list: isCurrent ? judgement.cautions : [],
-        changed_sources,
+        ...found,
         archived: task.archived_at !== null,
         is_landed: task.landings !== null,
         is_approvable: isApprovable(task, handoff, judgement),

@@ -64,7 +64,7 @@ function lastRun(requirement: Requirement, runs: readonly Run[], { at }: Handoff
   return own.find(({ id }) => runRef(id) === requirement.run?.id) ?? own.at(-1);
 }
 
-const isOutdated = (requirement: Requirement) =>
+export const isOutdated = (requirement: Requirement) =>
   restsOnRuns(requirement) && (requirement.state === "stale" || requirement.state === "unavailable");
 
 async function earlierRemarks({ db }: Context, task: Task, handoff: Handoff) {
@@ -80,54 +80,57 @@ async function earlierRemarks({ db }: Context, task: Task, handoff: Handoff) {
   return rejection?.remarks ? { by: actorName(rejection.actor), remarks: JSON.parse(rejection.remarks) } : null;
 }
 
+export async function findingsOf(context: Context, task: Task, handoff: Handoff): Promise<HandoffFindings> {
+  const [requirements, runs] = [await requirementsOf(context, task, handoff), await runsOf(context, task)];
+  const concerns: HandoffFindings["concerns"] = requirements.flatMap((requirement) => requirement.concerns);
+  const cautions: HandoffFindings["cautions"] = [
+    ...requirements.flatMap((requirement) => requirement.cautions ?? []),
+    // Where the task requires a model's review, its findings are concerns instead.
+    ...(isHandedOff(task.status) ? (await judge(context, task, undefined)).cautions : handoff.cautions).filter(
+      ({ kind }) => kind === "model-finding",
+    ),
+  ];
+  const failed_runs: FailedRun[] = [];
+  const coverages = [];
+  for (const requirement of requirements.filter(restsOnRuns)) {
+    const run = lastRun(requirement, runs, handoff);
+    if (!run?.result) continue;
+    const [id, result, { changed }] = [runRef(run.id), run.result, requirement];
+    if (STATE_OF_OUTCOME[result.outcome] === "failed" && !hasValidPass(requirement))
+      failed_runs.push({
+        id,
+        check: run.check,
+        at: isoTime(run.at),
+        reason: describeResult(result),
+        tests: result.tests,
+      });
+    if (!isOutdated(requirement)) {
+      if (result.coverage && requirement.run?.id === id) coverages.push(result.coverage);
+      continue;
+    }
+    const dated = <Found extends { path: string | null }>(found: Found): Found & AsOf => ({
+      ...found,
+      as_of: { run: id, may_have_moved: changed.length === 0 || changed.includes(found.path ?? "") },
+    });
+    concerns.push(...result.concerns.map(dated));
+    cautions.push(...(result.cautions ?? []).map(dated));
+  }
+  return {
+    handoff: handoff.id,
+    concerns: uniqueConcerns(concerns),
+    cautions: uniqueCautions(cautions),
+    untested: combineCoverage(coverages).files.flatMap(({ path, missed }) => (missed ? { path, lines: missed } : [])),
+    failed_runs,
+    earlier_remarks: await earlierRemarks(context, task, handoff),
+  };
+}
+
 export const handoffFindings = defineOperation({
   summary: "List what the last runs before a task's latest handoff found, even those that no longer count",
   effect: "read",
   input: () => z.strictObject({ task: taskId() }),
   async handler(context, input): Promise<HandoffFindings> {
     const task = await loadTask(context, input.task);
-    const handoff = await requireHandoff(context, task);
-    const [requirements, runs] = [await requirementsOf(context, task, handoff), await runsOf(context, task)];
-    const concerns: HandoffFindings["concerns"] = requirements.flatMap((requirement) => requirement.concerns);
-    const cautions: HandoffFindings["cautions"] = [
-      ...requirements.flatMap((requirement) => requirement.cautions ?? []),
-      // Where the task requires a model's review, its findings are concerns instead.
-      ...(isHandedOff(task.status) ? (await judge(context, task, undefined)).cautions : handoff.cautions).filter(
-        ({ kind }) => kind === "model-finding",
-      ),
-    ];
-    const failed_runs: FailedRun[] = [];
-    const coverages = [];
-    for (const requirement of requirements.filter(restsOnRuns)) {
-      const run = lastRun(requirement, runs, handoff);
-      if (!run?.result) continue;
-      const [id, result, { changed }] = [runRef(run.id), run.result, requirement];
-      if (STATE_OF_OUTCOME[result.outcome] === "failed" && !hasValidPass(requirement))
-        failed_runs.push({
-          id,
-          check: run.check,
-          at: isoTime(run.at),
-          reason: describeResult(result),
-          tests: result.tests,
-        });
-      if (!isOutdated(requirement)) {
-        if (result.coverage && requirement.run?.id === id) coverages.push(result.coverage);
-        continue;
-      }
-      const dated = <Found extends { path: string | null }>(found: Found): Found & AsOf => ({
-        ...found,
-        as_of: { run: id, may_have_moved: changed.length === 0 || changed.includes(found.path ?? "") },
-      });
-      concerns.push(...result.concerns.map(dated));
-      cautions.push(...(result.cautions ?? []).map(dated));
-    }
-    return {
-      handoff: handoff.id,
-      concerns: uniqueConcerns(concerns),
-      cautions: uniqueCautions(cautions),
-      untested: combineCoverage(coverages).files.flatMap(({ path, missed }) => (missed ? { path, lines: missed } : [])),
-      failed_runs,
-      earlier_remarks: await earlierRemarks(context, task, handoff),
-    };
+    return findingsOf(context, task, await requireHandoff(context, task));
   },
 });

@@ -4,11 +4,14 @@ import { describeObstacle } from "../../core/task/obstacle.ts";
 import { isHandedOff } from "../../core/task/task.ts";
 import { describeCaution } from "../../core/verdict/caution.ts";
 import type { Size } from "../../core/verdict/change-size.ts";
+import { describeConcern } from "../../core/verdict/concern.ts";
 import { QUEUE_WORDS, type QueueCode } from "../../core/verdict/queue-codes.ts";
+import type { TestCounts } from "../../core/verdict/run-evidence.ts";
 import { awaitsOthers, isUnmet, type Requirement, type RequirementState } from "../../core/verdict/verdict.ts";
 import { describeOutdated } from "../../core/work/work-summary.ts";
 import { clip, joined, someOf } from "../../util/text/text.ts";
 import type { Context } from "../context/context.ts";
+import { findingsOf, isOutdated } from "../diff/findings.ts";
 import type { Item } from "../notifications/items.ts";
 import { type Judgement, judge, reviewKeyOf } from "../proof/judge.ts";
 import { changedSourcesOf } from "../read/read-task.ts";
@@ -36,6 +39,7 @@ export interface Described {
   handoff: Handoff;
   judgement: Judgement;
   changed_sources: ChangedSource[];
+  outdated_findings: string[];
 }
 
 const PART_LENGTH = 160;
@@ -46,10 +50,11 @@ function firstOf(texts: readonly string[], shown: number): string {
   return joined([...head, texts.length > shown && `and ${texts.length - shown} more`], "; ");
 }
 
-function describeRequirement({ name, state, reason, run }: Requirement): string {
-  const failures = state === "failed" ? (run?.tests?.failures ?? []) : [];
-  return `${name}: ${reason ?? state}${failures.length > 0 ? ` (${someOf(failures, run?.tests?.failed, 2)})` : ""}`;
-}
+const failuresIn = (tests: TestCounts | null | undefined) =>
+  tests && tests.failures.length > 0 ? ` (${someOf(tests.failures, tests.failed, 2)})` : "";
+
+const describeRequirement = ({ name, state, reason, run }: Requirement) =>
+  `${name}: ${reason ?? state}${state === "failed" ? failuresIn(run?.tests) : ""}`;
 
 const inStates = (requirements: readonly Requirement[], ...states: RequirementState[]) =>
   firstOf(requirements.filter(({ state }) => states.includes(state)).map(describeRequirement), 2);
@@ -84,6 +89,19 @@ function reasonFor(
   }
 }
 
+/** The failures and concerns of runs that no longer count. An edit after a run must not hide them from a reviewer. */
+async function outdatedFindingsOf(context: Context, task: Task, handoff: Handoff, { judged, requirements }: Judgement) {
+  const outdated = requirements.filter(isOutdated).map(({ name }) => name);
+  if (judged.from !== "handoff" || outdated.length === 0) return [];
+  const { failed_runs, concerns } = await findingsOf(context, task, handoff);
+  return [
+    ...failed_runs
+      .filter(({ check }) => outdated.includes(check))
+      .map(({ id, check, reason, tests }) => `as of ${id}, ${check}: ${reason ?? "failed"}${failuresIn(tests)}`),
+    ...concerns.flatMap((concern) => (concern.as_of ? `as of ${concern.as_of.run}, ${describeConcern(concern)}` : [])),
+  ];
+}
+
 /** Whether an approval leaves nothing open: no proof is lacking, or else that is waived. */
 export const isSettledByApproval = ({ waiver }: Handoff, { requirements }: Judgement): boolean =>
   waiver !== null || !requirements.some((requirement) => isUnmet(requirement) || awaitsOthers(requirement));
@@ -111,9 +129,10 @@ function stepFor(code: QueueCode, { ref, status, archived_at }: Task, { requirem
 export async function describeQueued(context: Context, task: Task, code: QueueCode): Promise<Described> {
   const [handoff, judgement] = [(await latestHandoff(context, task)) as Handoff, await judge(context, task, undefined)];
   const changed_sources = await changedSourcesOf(context, task, judgement);
-  const reason = (await isBriefWithheld(context, task))
-    ? "start it to see why"
-    : clip(reasonFor(code, task, handoff, judgement), 2 * PART_LENGTH + 20);
+  const isWithheld = await isBriefWithheld(context, task);
+  const outdated_findings = isWithheld ? [] : await outdatedFindingsOf(context, task, handoff, judgement);
+  const why = clip(reasonFor(code, task, handoff, judgement), 2 * PART_LENGTH + 20);
+  const reason = isWithheld ? "start it to see why" : joined([why, firstOf(outdated_findings, 1)], "; ");
   const { code: kept } = handoff;
   const item: QueueItem = {
     id: task.ref,
@@ -130,7 +149,7 @@ export async function describeQueued(context: Context, task: Task, code: QueueCo
     cautions: handoff.cautions.length,
     review_key: await reviewKeyOf(judgement),
   };
-  return { item, handoff, judgement, changed_sources };
+  return { item, handoff, judgement, changed_sources, outdated_findings };
 }
 
 export const isQueueItem = (item: Item): item is QueueItem => "review_key" in item;

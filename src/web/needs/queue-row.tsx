@@ -7,7 +7,7 @@ import { CautionList } from "../task/decision-dialog.tsx";
 import { MoveButton } from "../task/move-dialog.tsx";
 import { RequirementList } from "../task/requirements.tsx";
 import { approval, rejection, reopening } from "../task/status-moves.ts";
-import { Actor, Badge, QUEUE_APPEARANCES } from "../ui/badges.tsx";
+import { Actor, Badge, capitalised, QUEUE_APPEARANCES } from "../ui/badges.tsx";
 import { CallButton } from "../ui/form.tsx";
 import { LinkedText } from "../ui/ref-links.tsx";
 import { Need } from "./need.tsx";
@@ -41,9 +41,14 @@ function Actions({ row }: { row: QueueRow }) {
   );
 }
 
+const OUTDATED_SHOWN = 5;
+
 /** All that speaks for a look at the handoff. */
 export function Findings({ row }: { row: QueueRow }) {
-  const { what, reason, requirements, caution_list, changed_sources } = row;
+  const { what, reason, requirements, caution_list, changed_sources, outdated_findings } = row;
+  const outdated = outdated_findings.slice(0, OUTDATED_SHOWN).map(capitalised);
+  const more = outdated_findings.length - outdated.length;
+  if (more > 0) outdated.push(`And ${more} more, on its page`);
   return (
     <>
       <p class="handoff-words muted">{what}</p>
@@ -53,7 +58,7 @@ export function Findings({ row }: { row: QueueRow }) {
         </p>
       )}
       {requirements.length > 0 && <RequirementList requirements={requirements} isBrief />}
-      <CautionList cautions={caution_list} changed_sources={changed_sources} />
+      <CautionList cautions={caution_list} changed_sources={changed_sources} others={outdated} />
     </>
   );
 }

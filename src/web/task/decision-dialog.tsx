@@ -22,9 +22,13 @@ import { Forecast, useRehearsal } from "./rehearsal.tsx";
 import { RequirementList } from "./requirements.tsx";
 import type { Movable, StatusMove } from "./status-moves.ts";
 
-/** Lists the reasons to look at a handoff that are no requirement: sources that have changed, and cautions. */
-export function CautionList({ cautions, changed_sources }: Pick<TaskStory, "cautions" | "changed_sources">) {
-  const texts = [...changed_sources.map(changedSourceText), ...cautions.map(describeCaution)];
+interface CautionListProps extends Pick<TaskStory, "cautions" | "changed_sources"> {
+  others?: string[];
+}
+
+/** Lists the reasons to look at a handoff that are no requirement, such as cautions and sources that have changed. */
+export function CautionList({ cautions, changed_sources, others = [] }: CautionListProps) {
+  const texts = [...others, ...changed_sources.map(changedSourceText), ...cautions.map(describeCaution)];
   if (texts.length === 0) return null;
   return (
     <ul class="caution-list">
