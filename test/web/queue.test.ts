@@ -102,6 +102,19 @@ inChromium("the review queue on the board", () => {
     expect((await dev("catch_up", {})).items.map(({ id }) => id)).toEqual(["T-3", "T-1"]);
   });
 
+  test("what an open page has only loaded does not count as seen by a decision in a terminal", async () => {
+    const { dev, page, handOff } = await boardWithHandoffs(1);
+    await page.visit("/tasks/T-1");
+    await button(page.region("Decision"), "Approve").waitFor();
+    await dev("reject_handoff", { task: "T-1", reason: "Too short." });
+    await handOff("T-1", "Wrote more.");
+    await sees(page.region("Decision"), "handed off again");
+    const approve = () => dev("approve_work", { task: "T-1" }).catch(({ code }) => code);
+    expect(await approve()).toBe("conflict");
+    await button(page, "Read it again").click();
+    await eventually(approve).toMatchObject({ verdict: "verified" });
+  });
+
   test.for([
     ["Verify", "Definitions to verify", (name) => ["propose_definition", { body: definition(name) }]],
     ["Admit", "Tasks to admit", (title) => ["create_task", { title, triage: true }]],

@@ -1,7 +1,7 @@
 // The review queue as the board shows it: with the evidence for each entry, and a task's place in it.
 
 import * as z from "zod/mini";
-import { optional, positive, taskId } from "../../core/input/input-fields.ts";
+import { name, optional, positive, taskId } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { taskRef } from "../../core/input/refs.ts";
 import type { TaskStatus } from "../../core/task/task.ts";
@@ -9,7 +9,8 @@ import type { Caution } from "../../core/verdict/caution.ts";
 import { QUEUE_CODES, type QueueCode } from "../../core/verdict/queue-codes.ts";
 import type { Requirement } from "../../core/verdict/verdict.ts";
 import { defineOperation } from "../context/context.ts";
-import { judge } from "../proof/judge.ts";
+import { judge, reviewKeyOf } from "../proof/judge.ts";
+import { rememberSeen } from "../proof/shown.ts";
 import { isDismissable } from "../queue/dismiss.ts";
 import { firstInQueue, queueReasonsOf } from "../queue/queue.ts";
 import { describeQueued, isApprovable, type QueueItem } from "../queue/queue-item.ts";
@@ -83,13 +84,19 @@ export interface QueuePlace extends Settlers {
 export const queuePlace = defineOperation({
   summary: "Say where a task stands in the review queue, and which come before and after it",
   effect: "read",
-  input: () => z.strictObject({ task: taskId() }),
+  input: () =>
+    z.strictObject({
+      task: taskId(),
+      seen_key: optional(name(), "The `review_key` of what its reader has been shown"),
+    }),
   async handler(context, input): Promise<QueuePlace> {
     const task = await loadTask(context, input.task);
     const [reasons, order] = [await queueReasonsOf(context, task.id), await firstInQueue(context, {})];
     const at = order.findIndex(({ id }) => id === task.id);
     const refAt = (index: number) => (order[index] ? taskRef(order[index].id) : null);
     const [handoff, judgement] = [await latestHandoff(context, task), await judge(context, task, undefined)];
+    if (input.seen_key !== undefined && input.seen_key === (await reviewKeyOf(judgement)))
+      await rememberSeen(context, task, judgement, input.seen_key);
     return {
       reasons,
       place: at < 0 ? null : at + 1,

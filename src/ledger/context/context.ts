@@ -19,7 +19,7 @@ export interface Context {
    * The token that the caller showed to a server. Null where the ledger is reached directly, and trusts the caller's
    * name.
    */
-  token: { id: number; roles: Roles; expires_at: number } | null;
+  token: { id: number; roles: Roles; expires_at: number; is_browser: boolean } | null;
   now: number;
   settings: Settings;
   reader: Reader;

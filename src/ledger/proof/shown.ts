@@ -25,8 +25,18 @@ export function rememberShown({ afterwards, caller }: Context, items: readonly {
   );
 }
 
-/** For a read of one task. It writes only when a reviewer sees a handoff as they have not seen it before. */
+/** For a read of one task. The board also reads while nobody looks, so it tells what it has shown through `queue_place`. */
 export async function rememberRead(
+  context: Context,
+  task: Task,
+  judgement: Pick<Judgement, "judged">,
+  review_key: string | null,
+) {
+  if (!context.token?.is_browser) await rememberSeen(context, task, judgement, review_key);
+}
+
+/** It writes only when a reviewer sees a handoff as they have not seen it before. */
+export async function rememberSeen(
   context: Context,
   task: Task,
   { judged }: Pick<Judgement, "judged">,

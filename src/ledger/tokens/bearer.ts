@@ -65,7 +65,7 @@ function principalOf(shown: Token, origin: ReportedCaller): Principal {
   const { id, kind, name, expires_at } = token;
   return {
     caller: { ...origin, kind, name, ...(kind === "person" && { harness: null, session: null, subagent: null }) },
-    token: { id, roles: rolesOf(token), expires_at },
+    token: { id, roles: rolesOf(token), expires_at, is_browser: token.purpose === "browser" },
     person: async () => token.person,
   };
 }

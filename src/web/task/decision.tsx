@@ -152,7 +152,8 @@ function Bar({ task, queue, seen }: { task: TaskStory; queue: QueuePlace; seen: 
 }
 
 function Decidable({ task, seen }: { task: TaskStory; seen: Seen }) {
-  const { data } = useQuery("queue_place", { task: task.id }, ({ type }) => !UNRANKED.includes(type));
+  const input = { task: task.id, seen_key: seen.review_key ?? undefined };
+  const { data } = useQuery("queue_place", input, ({ type }) => !UNRANKED.includes(type));
   return data ? <Bar task={task} queue={data} seen={seen} /> : <div class="decision-bar" />;
 }
 
