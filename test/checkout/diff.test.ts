@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { forgetDiffs } from "../support/kept-content.ts";
-import { expectRefusal, PROJECT, started } from "../support/sandbox.ts";
+import { expectRefusal, PROJECT, sandbox, started } from "../support/sandbox.ts";
 
 const numbered = (count, word) => Array.from({ length: count }, (_, n) => `${word} ${n}\n`).join("");
 
