@@ -117,7 +117,7 @@ inChromium("where one is, and what went wrong", () => {
       await page.visit("/board?space=main");
       await page.visit(path);
       await page.locator("main .panel").first().waitFor();
-      await expect.poll(() => page.getByLabel("Space", { exact: true }).inputValue()).toBe("billing");
+      await eventually(() => page.getByLabel("Space", { exact: true }).inputValue()).toBe("billing");
     }
     await page.getByLabel("Space", { exact: true }).selectOption("main");
     await sees(page, "No tasks yet");
@@ -146,6 +146,27 @@ inChromium("where one is, and what went wrong", () => {
     expect(await alert.innerText()).toMatch(/^You are no longer signed in/);
     const late = await openTab(server.sign_in);
     expect(await late.getByRole("alert").innerText()).toMatch(/has been used\.\s+Ask the ledger's owner/);
+  });
+
+  test("a slow answer from before an outage does not say that the server is back", async () => {
+    const { dev, page } = await openBoard();
+    await page.visit("/talk");
+    await page.getByLabel("Write a message").fill("Anyone?");
+    await sees(page, "No messages yet");
+    await dev("send_message", { body: "Before." });
+    await sees(page, "Before.");
+    const held = [];
+    await page.route("**/operations/*", (route) => held.push(route));
+    await page.route("**/send_message", (route) => route.abort());
+    await page.route("**/whoami", () => {});
+    await dev("send_message", { body: "Slow." });
+    await eventually(() => held.some((route) => route.request().url().endsWith("/list_threads"))).toBe(true);
+    const earlier = [...held];
+    await button(page, "Send").click();
+    await sees(page.getByRole("alert"), "The server cannot be reached.");
+    for (const route of earlier) await route.continue();
+    await sees(page, "Slow.");
+    expect(await page.getByText("The server is back.").count()).toBe(0);
   });
 
   test("that the server cannot be reached is no longer said once it can", async () => {

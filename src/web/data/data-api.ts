@@ -52,9 +52,13 @@ export const authFailure = observable<Refusal | null>(null);
 /** Whether the server answered the latest request. */
 export const isReachable = observable(true);
 
+/** Requests are numbered, so that a slow answer to an earlier one does not overrule what a later one met. */
+let [lastSent, lastEnded] = [0, 0];
+
 const TIMEOUT_MS = 30_000;
 
 async function request<Result>(method: string, path: string, attempt: Attempt, headers = {}): Promise<Result> {
+  const number = ++lastSent;
   const response = await fetch(`${API}${path}`, {
     method,
     headers: { "content-type": "application/json", ...headers },
@@ -64,7 +68,9 @@ async function request<Result>(method: string, path: string, attempt: Attempt, h
   const reply = response?.status === 204 ? {} : await response?.json().catch(() => undefined);
   // A proxy's own error page also counts as no answer.
   const error: ServerError | undefined = typeof reply?.error?.hint === "string" ? reply.error : undefined;
-  isReachable.set(Boolean(response?.ok ? reply : error));
+  const isAnswered = Boolean(response?.ok ? reply : error);
+  if (!isAnswered || number > lastEnded) isReachable.set(isAnswered);
+  lastEnded = Math.max(lastEnded, number);
   if (response?.ok && reply) return reply;
   const refusal = new Refusal(
     error

@@ -18,7 +18,7 @@ function answerOf({ id, kind }: Post, option: string): ApiCall {
 export function ChoiceView({ post, card }: { post: Post; card: ChoiceCard }) {
   const me = useMe()?.name ?? "";
   const isOpen = useMayWrite(post.space) && !card.closed;
-  const { run, refusal } = useAction();
+  const { run, isBusy, refusal } = useAction();
   const votes = card.options.reduce((sum, { people }) => sum + people.length, 0);
   return (
     <div class="choice">
@@ -31,6 +31,8 @@ export function ChoiceView({ post, card }: { post: Post; card: ChoiceCard }) {
             type="button"
             key={option}
             disabled={!isOpen}
+            // A live update can show a vote before its reply has come, and until then no other is taken.
+            aria-disabled={isBusy}
             aria-pressed={people.includes(me)}
             style={{ "--share": `${(100 * people.length) / Math.max(1, votes)}%` }}
             onClick={() => run(() => perform(answerOf(post, option)))}

@@ -50,7 +50,7 @@ export function Composer(props: ComposerProps) {
         <div class="row end">
           <ReadersLine readers={readers} />
           {children}
-          <button type="submit" class="button" aria-busy={action.isBusy}>
+          <button type="submit" class="button" aria-busy={action.isBusy} aria-disabled={action.isBusy}>
             {verb}
           </button>
         </div>

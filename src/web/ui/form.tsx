@@ -60,7 +60,13 @@ export function Submit({ action, label, draft, isBarred }: SubmitProps) {
         <button type="button" class="button quiet" onClick={discard}>
           Discard
         </button>
-        <button type="submit" class="button primary" disabled={isBarred} aria-busy={action.isBusy}>
+        <button
+          type="submit"
+          class="button primary"
+          disabled={isBarred}
+          aria-busy={action.isBusy}
+          aria-disabled={action.isBusy}
+        >
           {label}
         </button>
       </div>
@@ -87,6 +93,7 @@ export function CallButton({ call, success, isPrimary, shortcut, onDone, childre
         type="button"
         class={isPrimary ? "button accent" : "button"}
         aria-busy={isBusy}
+        aria-disabled={isBusy}
         data-key={shortcut}
         aria-keyshortcuts={shortcut}
         onClick={() => run(() => perform(call, success).then(onDone))}
