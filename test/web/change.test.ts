@@ -21,6 +21,8 @@ async function handedOff(change, { later = {}, runs = true, ...options } = {}) {
   write(later);
   await agent("set_status", { status: "done", handoff_notes: "Raised." });
   await page.visit("/tasks/T-1");
+  // Its controls come with a read of their own, and move the rest of the page.
+  await page.region("Decision").waitFor();
   const file = (path) => page.locator(".file", { has: page.getByRole("heading", { name: path }) });
   return { ...board, file, change: page.region("Change") };
 }
@@ -41,7 +43,7 @@ inChromium("a handoff's change", () => {
     const { page, file, change } = await handedOff({ ...repriced(20), "src/tax.js": TAX, ...odd });
     const price = file("src/price.js");
     await price.locator("ins .token-keyword").first().waitFor();
-    expect(await price.locator("mark").allTextContents()).toEqual(["1", "20"]);
+    await eventually(() => price.locator("mark").allTextContents()).toEqual(["1", "20"]);
     await file("a.html").locator(".token-name").first().waitFor();
     expect(await file("a.html").locator(".text").first().textContent()).toBe(
       "<p>&copy; <img src=x onerror=alert(1)>‹U+202E›</p>‹CR›",
@@ -139,8 +141,11 @@ inChromium("a handoff's change", () => {
     const { page, file } = await handedOff({ "a.min.js": "f(a);".repeat(200_000), "rows.js": rows }, { runs: false });
     await button(file("a.min.js"), "Show more (999,000 characters)").click();
     await button(file("a.min.js"), "Show more (979,000 characters)").waitFor();
-    await page.region("Story").scrollIntoViewIfNeeded();
-    await sees(file("rows.js"), "row5999");
+    // Lines that are drawn meanwhile can push the end of the page out of view again.
+    await eventually(async () => {
+      await page.region("Story").scrollIntoViewIfNeeded();
+      return file("rows.js").getByText("row5999").count();
+    }).toBeGreaterThan(0);
     expect(await page.locator(".line").count()).toBeLessThan(500);
     await page.keyboard.press("Control+f");
     await eventually(() => page.locator(".line").count()).toBe(6001);
@@ -197,6 +202,7 @@ inChromium("a handoff's change", () => {
     await sees(page.region("Proof"), "note:1 has been replaced since the handoff. Resting on it: size.");
 
     const values = page.region("Values and their sources");
+    await button(values, "Show all").waitFor();
     expect(await values.textContent()).not.toContain("ending");
     await button(values, "Show all").click();
     await sees(values, "long ending");

@@ -32,7 +32,7 @@ inChromium("the columns and the graph", () => {
     await button(page, "Edit").waitFor();
     await page.goBack();
     await card.and(page.locator(":focus")).waitFor();
-    expect(await isInView(card)).toBe(true);
+    await eventually(() => isInView(card)).toBe(true);
 
     await page.getByLabel("Label").selectOption({ label: "Find among 10 more…" });
     await page.keyboard.type("209");
@@ -63,7 +63,7 @@ inChromium("the columns and the graph", () => {
     const { page } = await boardWith([...all, bead("x-release", { dependencies: all.map(({ id }) => edge(id)) })]);
     await page.visit("/graph");
     await sees(page, "Not drawn: 30 finished");
-    expect(await page.locator(".node a").allTextContents()).toEqual(["Bead x-stuck", "Bead x-release"]);
+    await eventually(() => page.locator(".node a").allTextContents()).toEqual(["Bead x-stuck", "Bead x-release"]);
     await page.getByLabel("Finished tasks").check();
     await eventually(() => page.locator(".node").count()).toBe(32);
   });

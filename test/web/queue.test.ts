@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { button, eventually, gone, inChromium, openBoard, sees } from "./browser.ts";
+import { button, eventually, gone, inChromium, openBoard, sees, settle } from "./browser.ts";
 
 const definition = (name) =>
   `\`\`\`platform task ${name}\npurpose = "Keep house"\ntools = []\nacceptance = ["build"]\n\`\`\``;
@@ -30,7 +30,7 @@ inChromium("the review queue on the board", () => {
       await page.locator(`.decision-bar [data-key="${key}"]`).waitFor();
       await steady(page);
       await page.keyboard.press(key);
-      await sees(page.dialog, "It will be");
+      await page.dialog.locator('[type="submit"]:enabled').waitFor();
       await page.keyboard.type(words);
       await page.keyboard.press("Control+Enter");
     }
@@ -61,7 +61,7 @@ inChromium("the review queue on the board", () => {
   test("an open dialog decides on no newer handoff, and a changed row is no longer selected", async () => {
     const { dev, page, handOff } = await boardWithHandoffs(1);
     await page.getByLabel("Select T-1").check();
-    await button(page.region("Handoffs to review"), "Reject").click();
+    await settle(button(page.region("Handoffs to review"), "Reject"));
     await sees(page.dialog, "Wrote page 1.");
     await page.getByLabel("What is wrong with it").fill("Too long.");
     await dev("reject_handoff", { task: "T-1", reason: "Too short." });
@@ -83,7 +83,7 @@ inChromium("the review queue on the board", () => {
     await handOff("T-1", "Wrote page 1.");
     await sees(bar, "handed off again");
     expect(await button(bar, "Approve").count()).toBe(0);
-    await button(bar, "Read it again").click();
+    await settle(button(bar, "Read it again"));
     await button(bar, "Approve").waitFor();
 
     for (const id of ["T-2", "T-3"])
@@ -111,7 +111,7 @@ inChromium("the review queue on the board", () => {
     await sees(page.region("Decision"), "handed off again");
     const approve = () => dev("approve_work", { task: "T-1" }).catch(({ code }) => code);
     expect(await approve()).toBe("conflict");
-    await button(page, "Read it again").click();
+    await settle(button(page, "Read it again"));
     await eventually(approve).toMatchObject({ verdict: "verified" });
   });
 
@@ -134,12 +134,12 @@ inChromium("the review queue on the board", () => {
         }).observe(document.body, { childList: true, subtree: true }),
       );
     }, verb);
-    await buttons.first().click();
+    await settle(buttons.first());
     await page.evaluate(() => window.isClickedAgain);
     await steady(page);
     await sees(page.region(sort), "other");
     expect(await page.evaluate(() => document.activeElement.textContent)).toContain("other");
-    await buttons.click();
+    await settle(buttons);
     await sees(page, "Nothing needs you");
   });
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { button, eventually, gone, inChromium, openBoard, sees } from "./browser.ts";
+import { button, eventually, gone, inChromium, openBoard, sees, settle } from "./browser.ts";
 
 const testOf = (expected) => `import assert from "node:assert/strict";
 import test from "node:test";
@@ -34,8 +34,8 @@ inChromium("reviewing on the board", () => {
     await handOff(20);
     const reviews = page.region("Handoffs to review");
     await sees(reviews, "It costs 20.");
-    expect(await reviews.locator("del mark, ins mark").allTextContents()).toEqual(["1", "20"]);
-    await button(reviews, "Reject").click();
+    await eventually(() => reviews.locator("del mark, ins mark").allTextContents()).toEqual(["1", "20"]);
+    await settle(button(reviews, "Reject"));
     await page.getByLabel("What is wrong with it").fill("Too dear.");
     await button(page.dialog, "Reject").click();
     await sees(page, "Nothing needs you");
@@ -129,7 +129,7 @@ inChromium("reviewing on the board", () => {
     await agent("poll", { action: "vote", id: "msg:2", option: "Friday" });
     await agent("propose_definition", { body: DEFINITION });
 
-    await button(page.region("Mentions"), "Reply").click();
+    await settle(button(page.region("Mentions"), "Reply"));
     await page.getByLabel("Write a reply").fill("The cheap one.");
     await page.keyboard.press("Control+Enter");
     await gone(page.region("Mentions"));
@@ -138,10 +138,10 @@ inChromium("reviewing on the board", () => {
       ["Proposals to confirm", "Confirm"],
       ["Tasks to admit", "Admit"],
     ]) {
-      await button(page.region(sort), verb).click();
+      await settle(button(page.region(sort), verb));
       await gone(page.region(sort));
     }
-    await button(page.region("Blocked tasks"), "Unblock").click();
+    await settle(button(page.region("Blocked tasks"), "Unblock"));
     await page.getByLabel("Reason").fill("The account is open.");
     await button(page.dialog, "Unblock").click();
     await sees(page, "Nothing needs you");

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { define, definitionText } from "../support/definitions.ts";
-import { button, eventually, gone, inChromium, openBoard, openTab, sees } from "./browser.ts";
+import { button, eventually, gone, inChromium, openBoard, openTab, sees, settle } from "./browser.ts";
 
 async function signIn(server, token, options) {
   const page = await openTab(server.url, options);
@@ -15,7 +15,7 @@ inChromium("talk", () => {
     const { dev, agent, page } = await openBoard();
     await agent("send_message", { body: "@dev which provider?" });
     await dev("create_token", { name: "bob", person: true });
-    await button(page.region("Mentions"), "Reply").click();
+    await settle(button(page.region("Mentions"), "Reply"));
     await sees(page.dialog, "In main, read by bob, builder");
     const reply = page.getByLabel("Write a reply");
     await reply.pressSequentially("Ask @b");
@@ -61,7 +61,7 @@ inChromium("talk", () => {
     await sees(phone, "Nothing needs you");
 
     const reader = await signIn(server, auditor);
-    await button(reader.region("Mentions"), "Dismiss").click();
+    await settle(button(reader.region("Mentions"), "Dismiss"));
     await sees(reader, "Nothing needs you");
   });
 
@@ -71,11 +71,11 @@ inChromium("talk", () => {
     await agent("set_status", { task: "T-1", status: "doing" });
     await agent("set_status", { status: "blocked", reason: "Which account?" });
     const blocked = page.region("Blocked tasks");
-    await button(blocked, "Answer").click();
+    await settle(button(blocked, "Answer"));
     await page.getByLabel("Write a note to its holder").fill("The staging one.");
     await page.keyboard.press("Control+Enter");
     await sees(blocked, "The staging one.");
-    await button(blocked, "Unblock").click();
+    await settle(button(blocked, "Unblock"));
     await page.getByLabel("Reason").fill("Answered.");
     await button(page.dialog, "Unblock").click();
     await gone(blocked);
@@ -98,7 +98,7 @@ inChromium("talk", () => {
 
 inChromium("settling what the board shows", () => {
   async function decide(page, verb, label, text) {
-    await button(page.getByRole("main"), verb).click();
+    await settle(button(page.getByRole("main"), verb));
     await page.dialog.getByLabel(label).fill(text);
     await button(page.dialog, verb).click();
   }
@@ -111,11 +111,11 @@ inChromium("settling what the board shows", () => {
     await sees(page.region("What rests on it"), "Roll it out");
     await decide(page, "Dispute", "What is wrong with it", "The load test says five.");
     await sees(page, "Disputed by dev");
-    await button(page, "It still holds").click();
+    await settle(button(page, "It still holds"));
     await gone(page.getByText("Disputed by dev"));
     await decide(page, "Retire", "Why it no longer applies", "It is rolled out.");
-    await button(page, "Bring back").click();
-    await button(page, "Pin").click();
+    await settle(button(page, "Bring back"));
+    await settle(button(page, "Pin"));
     await button(page, "Unpin").waitFor();
 
     await button(page, "Replace").click();
@@ -142,14 +142,14 @@ inChromium("settling what the board shows", () => {
     await dev("create_task", { title: "Upgrade zod", definition: "upgrade" });
     const successor = await define({ call: dev }, { acceptance: ["tests"], purpose: "Upgrade with care" });
 
-    await button(row("Roll it out"), "Accept").click();
+    await settle(button(row("Roll it out"), "Accept"));
     await gone(button(row("Roll it out"), "Accept"));
-    await button(row("has left force"), "Choose a definition").click();
+    await settle(button(row("has left force"), "Choose a definition"));
     await button(page.dialog, "Use upgrade").click();
     await gone(row("has left force"));
     expect(await dev("read", { id: "T-2" })).toMatchObject({ definition: `upgrade@${successor}` });
     await row("rests on note:1").getByRole("link", { name: "Open T-1" }).waitFor();
-    await button(row("Your note is disputed"), "Replace").click();
+    await settle(button(row("Your note is disputed"), "Replace"));
     await page.getByLabel("What holds now").fill("At most five percent.");
     await button(page.dialog, "Replace").click();
     await sees(page, "Nothing needs you");
@@ -162,10 +162,10 @@ inChromium("settling what the board shows", () => {
     await agent("poll", { action: "vote", id: "msg:1", option: "Friday" });
     await agent("add_chronicle_entry", { body: "It went out to all." });
     await page.visit("/notes/1");
-    await button(page, "Verify").click();
+    await settle(button(page, "Verify"));
     await eventually(() => dev("list_definitions", {})).toMatchObject({ items: [{ state: "in-force" }] });
     await page.visit("/talk");
-    await button(page, "Confirm").click();
+    await settle(button(page, "Confirm"));
     await page.getByRole("button", { name: /Friday/, pressed: true }).waitFor();
     await page.visit("/chronicle/1");
     await decide(page, "Correct", "What holds now", "It went out to some.");

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { inChromium, openBoard, sees } from "./browser.ts";
+import { inChromium, openBoard, PATIENCE, sees } from "./browser.ts";
 
 // Whatever ran or loaded would be caught by `openTab`. No address here leads anywhere.
 const MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script>";
@@ -84,7 +84,7 @@ inChromium("users' text on the board", () => {
       await page.visit(path);
       const main = page.getByRole("main");
       await main.locator(last).first().waitFor();
-      expect(await main.textContent(), path).toContain(MARKUP);
+      await expect.poll(() => main.textContent(), { message: path, timeout: PATIENCE }).toContain(MARKUP);
       expect(await main.locator("img, script, iframe, style, [onerror], [onmouseover]").count(), path).toBe(0);
     }
 

@@ -25,6 +25,7 @@ inChromium("the board by touch", () => {
     const { dev, page } = await openBoard(PROJECT, PHONE);
     for (let number = 1; number <= 12; number++) await dev("create_task", { title: `Case ${number}` });
     await page.getByRole("link", { name: "Board", exact: true }).tap();
+    await sees(page.region("To do"), "Case 12");
     const move = button(page, "Move T-1");
     const { width, height } = await move.boundingBox();
     expect(Math.min(width, height)).toBeGreaterThanOrEqual(32);
@@ -38,14 +39,15 @@ inChromium("the board by touch", () => {
     await page.getByLabel("Title").tap();
     await page.keyboard.insertText("Filed by thumb");
     await swipe(page, [20, 500], [0, -300]);
-    expect(await page.dialog.evaluate(({ scrollTop }) => scrollTop)).toBeGreaterThan(0);
+    await eventually(() => page.dialog.evaluate(({ scrollTop }) => scrollTop)).toBeGreaterThan(0);
     await button(page, "File the task").tap();
     await sees(page.region("To do"), "Filed by thumb");
 
     await page.visit("/board");
     await sees(page.region("To do"), "Case 2");
     await swipe(page, [150, 560], [0, -200]);
-    expect(await page.locator('[data-scrolls="todo"]').evaluate(({ scrollTop }) => scrollTop)).toBeGreaterThan(100);
+    const column = page.locator('[data-scrolls="todo"]');
+    await eventually(() => column.evaluate(({ scrollTop }) => scrollTop)).toBeGreaterThan(100);
     await swipe(page, [300, 450], [-220, 0]);
     await eventually(async () => (await page.region("To do").boundingBox()).x).toBeLessThan(-200);
     expect(new URL(page.url()).pathname).toBe("/board");
