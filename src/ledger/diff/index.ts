@@ -2,7 +2,7 @@
 
 export const httpOperations = {
   handoff_diff: async () => (await import("./stored-diff.ts")).handoffDiff,
-  handoff_findings: async () => (await import("./findings.ts")).handoffFindings,
+  handoff_findings: async () => (await import("./handoff-findings.ts")).handoffFindings,
 };
 
 export const internalOperations = {

@@ -11,8 +11,8 @@ import { awaitsOthers, isUnmet, type Requirement, type RequirementState } from "
 import { describeOutdated } from "../../core/work/work-summary.ts";
 import { clip, joined, someOf } from "../../util/text/text.ts";
 import type { Context } from "../context/context.ts";
-import { findingsOf, isOutdated } from "../diff/findings.ts";
 import type { Item } from "../notifications/items.ts";
+import { findingsOf, isOutdated } from "../proof/findings.ts";
 import { type Judgement, judge, reviewKeyOf } from "../proof/judge.ts";
 import { changedSourcesOf } from "../read/read-task.ts";
 import { type Handoff, latestHandoff } from "../tasks/handoff-record.ts";

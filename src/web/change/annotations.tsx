@@ -1,6 +1,6 @@
 import type { Remark, Side } from "../../core/task/remark.ts";
 import { type Concern, messageOfConcern } from "../../core/verdict/concern.ts";
-import type { AsOf, HandoffFindings } from "../../ledger/diff/findings.ts";
+import type { AsOf, HandoffFindings } from "../../ledger/proof/findings.ts";
 import type { Review } from "../../ledger/tasks/handoff-record.ts";
 import type { NumberedLine } from "../../util/text/unified-diff.ts";
 import { type Appearance, StatusIcon } from "../ui/badges.tsx";

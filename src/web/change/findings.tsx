@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { FailedRun } from "../../ledger/diff/findings.ts";
+import type { FailedRun } from "../../ledger/proof/findings.ts";
 import { StatusIcon } from "../ui/badges.tsx";
 import { revealInvisible } from "../ui/code-block.tsx";
 import { RefLink } from "../ui/ref-links.tsx";

@@ -1,6 +1,6 @@
-import * as z from "zod/mini";
+// What the last runs before a handoff found, and which of that still counts.
+
 import { isoTime } from "../../core/input/duration.ts";
-import { taskId } from "../../core/input/input-fields.ts";
 import { runRef } from "../../core/input/refs.ts";
 import { actorName } from "../../core/operation/caller.ts";
 import type { Remark } from "../../core/task/remark.ts";
@@ -12,13 +12,12 @@ import type { TestCounts } from "../../core/verdict/run-evidence.ts";
 import { describeResult } from "../../core/verdict/run-result.ts";
 import { combineCoverage } from "../../core/verdict/shared-coverage.ts";
 import { hasValidPass, type Requirement, restsOnRuns } from "../../core/verdict/verdict.ts";
-import { type Context, defineOperation } from "../context/context.ts";
+import type { Context } from "../context/context.ts";
 import { type Run, runsOf } from "../evidence/runs.ts";
-import { applyApprovals } from "../proof/approvals.ts";
-import { judge } from "../proof/judge.ts";
 import type { Handoff } from "../tasks/handoff-record.ts";
-import { loadTask, type Task } from "../tasks/tasks.ts";
-import { requireHandoff } from "./stored-diff.ts";
+import type { Task } from "../tasks/tasks.ts";
+import { applyApprovals } from "./approvals.ts";
+import { judge } from "./judge.ts";
 
 /** Marks what was found by a run that does not speak for the content that was handed off. */
 export interface AsOf {
@@ -124,13 +123,3 @@ export async function findingsOf(context: Context, task: Task, handoff: Handoff)
     earlier_remarks: await earlierRemarks(context, task, handoff),
   };
 }
-
-export const handoffFindings = defineOperation({
-  summary: "List what the last runs before a task's latest handoff found, even those that no longer count",
-  effect: "read",
-  input: () => z.strictObject({ task: taskId() }),
-  async handler(context, input): Promise<HandoffFindings> {
-    const task = await loadTask(context, input.task);
-    return findingsOf(context, task, await requireHandoff(context, task));
-  },
-});
