@@ -136,6 +136,25 @@ inChromium("a handoff's change", () => {
     expect(await page.locator("main").evaluate(({ scrollWidth }) => scrollWidth)).toBe(320);
   });
 
+  test("says in full where a file has moved from, and that it is executable", async () => {
+    const { page, box, agent, dev, file } = await handedOff(
+      { "a-folder-with-a-long-name/and-a-script.sh": "true\n" },
+      { runs: false },
+    );
+    await dev("create_task", { title: "Move it" });
+    await agent("set_status", { task: "T-2", status: "doing" });
+    box.sh("mv a-folder*/*.sh run.sh && chmod +x run.sh");
+    await agent("set_status", { status: "done", handoff_notes: "Moved." });
+    await page.setViewportSize({ width: 320, height: 640 });
+    await page.visit("/tasks/T-2");
+    const whole = (tags) => tags.filter((tag) => tag.scrollWidth <= tag.clientWidth).map((tag) => tag.textContent);
+    await eventually(() => file("run.sh").locator(".tag").evaluateAll(whole)).toEqual([
+      "Moved from a-folder-with-a-long-name/and-a-script.sh",
+      "Executable",
+    ]);
+    expect(await page.locator("main").evaluate(({ scrollWidth }) => scrollWidth)).toBe(320);
+  });
+
   test("draws only what is near the view, and the beginning of a minified line", async () => {
     const rows = Array.from({ length: 6000 }, (_, n) => `export const row${n} = ${n};\n`).join("");
     const { page, file } = await handedOff({ "a.min.js": "f(a);".repeat(200_000), "rows.js": rows }, { runs: false });
