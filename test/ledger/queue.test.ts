@@ -200,7 +200,7 @@ onBareLedgers("the review queue", (newTeam) => {
     for (const result of [doubted("a test is skipped"), FAILED, {}])
       await finish(result, {}, looking({ inputs: { source: "s2" } }));
     const { items } = await dev.call("review_queue", {});
-    expect(items.map(({ outdated_findings }) => outdated_findings)).toEqual([
+    expect(items.map(({ stale_findings }) => stale_findings)).toEqual([
       [expect.stringMatching(/^as of run:1, .*a test is skipped/)],
       [expect.stringMatching(/^as of run:2, build: /)],
       [],

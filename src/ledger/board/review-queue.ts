@@ -33,7 +33,7 @@ export interface QueueRow extends QueueItem, Settlers {
   caution_list: Caution[];
   changed_sources: ChangedSource[];
   /** The failures and concerns of its last runs, where those no longer count. */
-  outdated_findings: string[];
+  stale_findings: string[];
   archived: boolean;
   is_landed: boolean;
 }

@@ -39,7 +39,7 @@ export interface Described {
   handoff: Handoff;
   judgement: Judgement;
   changed_sources: ChangedSource[];
-  outdated_findings: string[];
+  stale_findings: string[];
 }
 
 const PART_LENGTH = 160;
@@ -90,7 +90,7 @@ function reasonFor(
 }
 
 /** The failures and concerns of runs that no longer count. An edit after a run must not hide them from a reviewer. */
-async function outdatedFindingsOf(context: Context, task: Task, handoff: Handoff, { judged, requirements }: Judgement) {
+async function staleFindingsOf(context: Context, task: Task, handoff: Handoff, { judged, requirements }: Judgement) {
   const outdated = requirements.filter(isOutdated).map(({ name }) => name);
   if (judged.from !== "handoff" || outdated.length === 0) return [];
   const { failed_runs, concerns } = await findingsOf(context, task, handoff);
@@ -130,9 +130,9 @@ export async function describeQueued(context: Context, task: Task, code: QueueCo
   const [handoff, judgement] = [(await latestHandoff(context, task)) as Handoff, await judge(context, task, undefined)];
   const changed_sources = await changedSourcesOf(context, task, judgement);
   const isWithheld = await isBriefWithheld(context, task);
-  const outdated_findings = isWithheld ? [] : await outdatedFindingsOf(context, task, handoff, judgement);
+  const stale_findings = isWithheld ? [] : await staleFindingsOf(context, task, handoff, judgement);
   const why = clip(reasonFor(code, task, handoff, judgement), 2 * PART_LENGTH + 20);
-  const reason = isWithheld ? "start it to see why" : joined([why, firstOf(outdated_findings, 1)], "; ");
+  const reason = isWithheld ? "start it to see why" : joined([why, firstOf(stale_findings, 1)], "; ");
   const { code: kept } = handoff;
   const item: QueueItem = {
     id: task.ref,
@@ -149,7 +149,7 @@ export async function describeQueued(context: Context, task: Task, code: QueueCo
     cautions: handoff.cautions.length,
     review_key: await reviewKeyOf(judgement),
   };
-  return { item, handoff, judgement, changed_sources, outdated_findings };
+  return { item, handoff, judgement, changed_sources, stale_findings };
 }
 
 export const isQueueItem = (item: Item): item is QueueItem => "review_key" in item;

@@ -41,14 +41,14 @@ function Actions({ row }: { row: QueueRow }) {
   );
 }
 
-const OUTDATED_SHOWN = 5;
+const STALE_SHOWN = 5;
 
 /** All that speaks for a look at the handoff. */
 export function Findings({ row }: { row: QueueRow }) {
-  const { what, reason, requirements, caution_list, changed_sources, outdated_findings } = row;
-  const outdated = outdated_findings.slice(0, OUTDATED_SHOWN).map(capitalised);
-  const more = outdated_findings.length - outdated.length;
-  if (more > 0) outdated.push(`And ${more} more, on its page`);
+  const { what, reason, requirements, caution_list, changed_sources, stale_findings } = row;
+  const stale = stale_findings.slice(0, STALE_SHOWN).map(capitalised);
+  const more = stale_findings.length - stale.length;
+  if (more > 0) stale.push(`And ${more} more, on its page`);
   return (
     <>
       <p class="handoff-words muted">{what}</p>
@@ -58,7 +58,7 @@ export function Findings({ row }: { row: QueueRow }) {
         </p>
       )}
       {requirements.length > 0 && <RequirementList requirements={requirements} isBrief />}
-      <CautionList cautions={caution_list} changed_sources={changed_sources} others={outdated} />
+      <CautionList cautions={caution_list} changed_sources={changed_sources} others={stale} />
     </>
   );
 }
