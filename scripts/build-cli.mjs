@@ -15,7 +15,7 @@ const EXTERNAL = ["pg", "undici", /^@ai-sdk\//, /^@modelcontextprotocol\//, "bin
  * each `import()`.
  */
 const ROOTS = {
-  hook: ["hooks/hooks.ts"],
+  hook: ["cli/builtins/hook.ts"],
   shell: ["checkout/hook-handlers/shell-call.ts"],
   session: ["ledger/contracts/session-state.ts"],
   cli: ["cli/cli.ts"],
@@ -116,7 +116,7 @@ async function bundle(input, define, output) {
 /** Returns the paths of the bundled modules. */
 export async function buildCli() {
   const chunks = await bundle(
-    { cli: "src/cli/cli.ts", hook: "src/hooks/hooks.ts" },
+    { cli: "src/cli/cli.ts", hook: "src/cli/builtins/hook.ts" },
     { "import.meta.url": "__filename", BUNDLED_SQLITE: JSON.stringify(versionOf("node_modules/better-sqlite3")) },
     {
       entryFileNames: "[name]",

@@ -2,6 +2,7 @@ import { realpathSync } from "node:fs";
 import { type Observation, observe } from "../checkout/hook-handlers/hook-handlers.ts";
 import type { Reaction } from "../checkout/hook-handlers/reaction.ts";
 import { type Checkout, findCheckout, isSetUp, makeOwnFolder } from "../checkout/repository/repository.ts";
+import type { DescribedCall } from "../core/operation/side-effects.ts";
 import { unlessDiskFails } from "../system/files/files.ts";
 import { openWorkspaces, type VouchOptions } from "./workspaces.ts";
 
@@ -15,8 +16,11 @@ export interface Observer {
   close(): Promise<void>;
 }
 
+/** Says what `vouch` with these arguments would do in this folder. Only the command line can read them. */
+export type DescribeCommand = (args: string[], cwd: string) => Promise<DescribedCall>;
+
 /** Opens Vouch for a harness's hooks. */
-export function openObserver(options: VouchOptions): Observer {
+export function openObserver(options: VouchOptions, describeCommand: DescribeCommand): Observer {
   const { env = process.env } = options;
   const workspaces = openWorkspaces(options, { isHurried: true });
 
@@ -37,6 +41,10 @@ export function openObserver(options: VouchOptions): Observer {
             ...observation,
             here,
             env,
+            describe: async (call, cwd) =>
+              "args" in call
+                ? describeCommand(call.args, cwd)
+                : (await import("./describe-call.ts")).describeOperation(call.operation, call.input),
             enter: (cwd, reported) => workspaces.enter({ cwd, reported }),
           })
         : null;

@@ -1,8 +1,8 @@
 // Answers a harness's hook call, translating between its dialect and Vouch's own events.
 
-import { openObserver } from "../app/hook-observer.ts";
+import { type DescribeCommand, openObserver } from "../app/hook-observer.ts";
 import { toVouchError } from "../core/errors/errors.ts";
-import { type HookedHarness, isHooked } from "../harnesses/index.ts";
+import type { HookedHarness } from "../harnesses/index.ts";
 import { requiredText } from "../harnesses/interface/payload-fields.ts";
 import type { Environment } from "../system/environment/environment.ts";
 import { print, STDERR, STDOUT } from "../system/process/stdio.ts";
@@ -14,6 +14,7 @@ export interface HookCall {
   harness: HookedHarness;
   env: Environment;
   as?: string | undefined;
+  describeCommand: DescribeCommand;
   /** Is told the name of the event before it is answered. */
   onEvent?(name: string): void;
 }
@@ -22,8 +23,8 @@ export interface HookCall {
  * Answers one hook call. Whatever goes wrong, it warns and lets the agent go on: any status but 0 would alarm the
  * harness, and 2 would deny the tool or keep the agent from stopping.
  */
-export async function runHook({ harness, env, as, onEvent }: HookCall): Promise<0> {
-  const observer = openObserver({ env, as });
+export async function runHook({ harness, env, as, describeCommand, onEvent }: HookCall): Promise<0> {
+  const observer = openObserver({ env, as }, describeCommand);
   try {
     const payload = readPayload();
     onEvent?.(requiredText(payload, "hook_event_name"));
@@ -39,9 +40,4 @@ export async function runHook({ harness, env, as, onEvent }: HookCall): Promise<
     await observer.close();
   }
   return 0;
-}
-
-/** Returns the hook of a harness, if it has one. The launcher calls this so that it need not bundle the registry. */
-export function hookFor(harness: string | undefined): ((call: Omit<HookCall, "harness">) => Promise<0>) | undefined {
-  return isHooked(harness) ? (call) => runHook({ ...call, harness }) : undefined;
 }

@@ -3,8 +3,8 @@
 
 import { join } from "node:path";
 import type * as v8 from "node:v8";
+import type * as hooks from "../cli/builtins/hook.ts";
 import type * as cli from "../cli/cli.ts";
-import type * as hooks from "../hooks/hooks.ts";
 import { chunkLoader } from "./chunks.ts";
 import { CodeCache } from "./code-cache.ts";
 import type { Span } from "./read-span.ts";

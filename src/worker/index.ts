@@ -46,6 +46,7 @@ export const workerOperations = {
   run_worker: defineOperation({
     summary: "Have a headless harness do the ready tasks, run their checks, hand them off, and land them if asked",
     effect: "write",
+    sideEffects: () => ({ writes: [], starts: "programs" }),
     needsShell: true,
     input: workerInput,
     handler: async (workspace, input) => (await import("./worker.ts")).work(workspace, input),

@@ -1,7 +1,5 @@
 import { expect, test } from "vitest";
 import { loadOperations } from "../../src/app/operations.ts";
-import { BUILTIN_COMMANDS } from "../../src/cli/command-spec/builtin-commands.ts";
-import { loadCommands } from "../../src/cli/commands/index.ts";
 import { WHILE_HALTED } from "../../src/core/task/allowed-tools.ts";
 import { agent, HARNESS_NAMES } from "../support/agents.ts";
 import { define, definitionText } from "../support/definitions.ts";
@@ -9,15 +7,13 @@ import { CLI, PROJECT, sandbox } from "../support/sandbox.ts";
 import { onBothDatabases, refused } from "../support/team.ts";
 
 const operations = await loadOperations();
-const COMMANDS = await loadCommands();
 
 const asks = (worker, tool_name, tool_input = {}) =>
   worker.hook("PreToolUse", { tool_name, tool_input, tool_use_id: "call" });
 
 test("what a halted session may still call exists", () => {
-  const named = WHILE_HALTED.operations.map((act) => act.split(" ")[0]);
+  const named = WHILE_HALTED.map((act) => act.split(" ")[0]);
   expect(named.filter((name) => !(name in operations))).toEqual(["describe_operation"]);
-  expect(WHILE_HALTED.commands.filter((name) => !COMMANDS.has(name) && !BUILTIN_COMMANDS.has(name))).toEqual([]);
 });
 
 onBothDatabases("a holder's tools", (makeTeam) => {
@@ -66,6 +62,69 @@ onBothDatabases("a holder's tools", (makeTeam) => {
     expect(await agent(box, harness, "two").begins("ls")).toBeNull();
     await worker.call("set_status", { status: "todo" });
     expect(await worker.begins("ls")).toBeNull();
+  });
+
+  test("cover Vouch's own commands, by what each writes and starts", async () => {
+    const { worker, dev } = await holding({ tools: ["tool:Read"] });
+    await dev.edit("T-1", { reviews: ["prose:notes/a.md"] });
+    const denied = {
+      "vouch export -o ledger.jsonl": "would write ledger.jsonl",
+      "vouch status && vouch --json backup --output=/tmp/copy": "would write /tmp/copy",
+      "vouch work T-1 handoff --file A.md": "would write A.md",
+      "vouch init": "would write vouch.toml",
+      "vouch review run gates notes --criteria prose": "would call a model",
+      "vouch review run gates notes/a.md --criteria prose --force": "would call a model",
+      "vouch review run revise notes/a.md": "would call a model",
+      "vouch land": "would start other programs",
+      "vouch setup claude --remove": "would start other programs",
+      "vouch connect --forget": "would start other programs",
+      "vouch hook claude": "would start other programs",
+      "vouch export --outptu x": "There is no flag",
+    };
+    for (const [line, why] of Object.entries(denied)) expect(await worker.begins(line), line).toContain(why);
+    expect(
+      await asks(worker, "mcp__vouch__call_operation", { operation: "work_handoff", input: { file: "A.md" } }),
+    ).toMatch(
+      /would write A.md\. .* tool:Read\. You may also use vouch commands that write no file and start nothing but the project's checks and the reviews/,
+    );
+    const allowed = [
+      "export",
+      "export -o -",
+      "run",
+      "land --dry-run",
+      "land --help",
+      "work T-1 handoff",
+      "note -",
+      "review run gates notes --dry-run",
+      "review run gates notes/a.md --criteria prose",
+    ];
+    for (const line of allowed) expect(await worker.begins(`vouch ${line}`), line).toBeNull();
+  });
+
+  test("let Vouch write for a holder who may write, within the scope", async () => {
+    const { worker } = await holding({ tools: ["tool:Edit"], scope: ["docs"] });
+    expect(await worker.begins("vouch work T-1 handoff --file docs/A.md")).toBeNull();
+    expect(await asks(worker, "mcp__vouch__work_handoff", { file: "docs/A.md" })).toBeNull();
+    expect(await worker.begins("vouch export -o check.sh")).toMatch(/outside the scope/);
+    expect(await worker.begins("vouch export -o x && cd docs")).not.toBeNull();
+  });
+
+  test("are not stopped by a new version without a word beforehand", async () => {
+    const { dev, worker } = await holding({});
+    await dev.add("Not begun", { definition: "upgrade" });
+    const { id, definitions } = await dev.call("propose_definition", { body: definitionText({ tools: ["tool:*"] }) });
+    expect(definitions[0].stops).toEqual([{ id: "T-1", holder: "claude" }]);
+    expect((await dev.call("verify_definition", { id, dry_run: true })).definitions).toEqual(definitions);
+    const questions = [];
+    await refused(
+      dev.call("verify_definition", { id }, { ask: async (question) => !questions.push(question) }),
+      "interrupted",
+    );
+    expect(questions).toEqual([expect.stringContaining("T-1 (claude)")]);
+    expect(await asks(worker, "Read")).toBeNull();
+    expect((await dev.call("verify_definition", { id })).notices).toContainEqual(
+      expect.objectContaining({ code: "OUT_OF_FORCE", message: expect.stringContaining("T-1 (claude)") }),
+    );
   });
 
   test("bind its subagents, and a second task lifts nothing", async () => {

@@ -1,6 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { onTestFinished } from "vitest";
 import { openObserver } from "../../src/app/hook-observer.ts";
+import { describeCommand } from "../../src/cli/parser/describe-command.ts";
 import { HOOKED_HARNESSES } from "../../src/harnesses/index.ts";
 import { answerHook } from "../../src/hooks/answer-hook.ts";
 import { openVouch } from "../../src/index.ts";
@@ -120,7 +121,7 @@ export function agent(box, harness = "claude", session = "one", subagent = undef
   } = HARNESSES[harness];
   const transcript = `${box.home}/transcript.jsonl`;
   const place = box.with(shellEnv(session, subagent));
-  const [observer, vouch] = [openObserver(box), openVouch(place)];
+  const [observer, vouch] = [openObserver(box, describeCommand), openVouch(place)];
   onTestFinished(() => Promise.all([observer.close(), vouch.close()]));
   const hook = async (hook_event_name, more) => {
     const payload = { hook_event_name, session_id: session, agent_id: subagent, cwd: box.cwd, ...more };

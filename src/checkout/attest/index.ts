@@ -2,12 +2,14 @@
 
 import * as z from "zod/mini";
 import { described, line, name, optional } from "../../core/input/input-fields.ts";
+import { noSideEffects, writing } from "../../core/operation/side-effects.ts";
 import { defineOperation } from "../workspace/workspace.ts";
 
 export const attestOperations = {
   attest: defineOperation({
     summary: "Sign what a task's handoff or a landing proved, as an in-toto statement",
     effect: "read",
+    sideEffects: ({ output }) => writing(output),
     needsShell: true,
     input: () =>
       z.strictObject({
@@ -26,6 +28,7 @@ export const attestOperations = {
     summary:
       "Say whether an attestation proves this checkout, or a landed commit fits its trailers. It needs no ledger",
     effect: "read",
+    sideEffects: noSideEffects,
     needsNoLedger: true,
     needsShell: true,
     input: () =>

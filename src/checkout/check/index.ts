@@ -2,6 +2,7 @@
 
 import * as z from "zod/mini";
 import { line, listOf, name, optional } from "../../core/input/input-fields.ts";
+import { noSideEffects } from "../../core/operation/side-effects.ts";
 import { trailField } from "../../core/task/trail.ts";
 import { mutationFields } from "../mutation/fields.ts";
 import { defineOperation } from "../workspace/workspace.ts";
@@ -16,6 +17,7 @@ export const checkOperations = {
   check_change: defineOperation({
     summary: "Say whether a branch or the working tree can be merged: run its base's checks, and guard its tests",
     effect: "write",
+    sideEffects: ({ no_run }) => (no_run ? {} : { starts: "checks" }),
     needsShell: true,
     needsNoLedger: true,
     input: () =>
@@ -30,6 +32,7 @@ export const checkOperations = {
   inspect_change: defineOperation({
     summary: "Find the concerns in a branch or the working tree without running any of its code",
     effect: "read",
+    sideEffects: noSideEffects,
     needsNoLedger: true,
     input: () => z.strictObject(changeFields()),
     handler: async (workspace, input) =>
@@ -38,6 +41,7 @@ export const checkOperations = {
   approve_change: defineOperation({
     summary: "Approve a task's work, or the concerns of a branch. That settles nothing that failed or was never run",
     effect: "write",
+    sideEffects: noSideEffects,
     input: () =>
       z.strictObject({
         target: optional(line(), "A task, or a branch or commit (default: the working tree)"),

@@ -2,12 +2,14 @@
 
 import * as z from "zod/mini";
 import { line, optional, spaceField } from "../../core/input/input-fields.ts";
+import { startsPrograms } from "../../core/operation/side-effects.ts";
 import { defineOperation } from "../workspace/workspace.ts";
 
 export const connectOperations = {
   connect: defineOperation({
     summary: "Point this clone at a team's server or PostgreSQL, and keep its token outside git",
     effect: "write",
+    sideEffects: startsPrograms,
     needsShell: true,
     input: () =>
       z.strictObject({

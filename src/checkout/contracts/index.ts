@@ -3,6 +3,7 @@
 import * as z from "zod/mini";
 import { checkName, described, heldTaskId, line, listOf, name, optional } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
+import { noSideEffects } from "../../core/operation/side-effects.ts";
 import { defineOperation } from "../workspace/workspace.ts";
 
 const paths = (description: string) => optional(listOf(line(), LIMITS.targets).check(z.minLength(1)), description);
@@ -11,6 +12,7 @@ export const contractOperations = {
   verify_check: defineOperation({
     summary: "Rest a check on a tool call that hooks recorded, or on the state of paths",
     effect: "write",
+    sideEffects: noSideEffects,
     input: () =>
       z.strictObject({
         check: described(checkName(), "The check"),

@@ -2,12 +2,14 @@
 
 import * as z from "zod/mini";
 import { optional, taskId } from "../../core/input/input-fields.ts";
+import { noSideEffects } from "../../core/operation/side-effects.ts";
 import { defineOperation } from "../workspace/workspace.ts";
 
 export const diffOperations = {
   diff_task: defineOperation({
     summary: "Show what a task's handoff changed, committed or not",
     effect: "read",
+    sideEffects: noSideEffects,
     input: () =>
       z.strictObject({
         task: taskId(),

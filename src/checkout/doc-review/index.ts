@@ -3,8 +3,10 @@
 import * as z from "zod/mini";
 import { described, line, listOf, name, optional, positive } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
+import { noSideEffects } from "../../core/operation/side-effects.ts";
 import { fullPassInput, reviseInput, runField, statusInput, sweepInput } from "../../doc-review/doc-review.ts";
 import { defineOperation, type Workspace } from "../workspace/workspace.ts";
+import { editingEffects, sweepEffects } from "./side-effects.ts";
 
 const contextOf = async (workspace: Workspace) => (await import("./workspace-context.ts")).reviewContext(workspace);
 
@@ -12,6 +14,7 @@ export const reviewOperations = {
   review_status: defineOperation({
     summary: "Say which reviews of Markdown are fresh, stale or missing. It calls no model",
     effect: "read",
+    sideEffects: noSideEffects,
     needsNoLedger: true,
     input: statusInput,
     handler: async (workspace, input) =>
@@ -21,6 +24,7 @@ export const reviewOperations = {
   review_criteria: defineOperation({
     summary: "List the gates that notes can be reviewed against",
     effect: "read",
+    sideEffects: noSideEffects,
     needsNoLedger: true,
     input: () => z.strictObject({}),
     handler: async (workspace) =>
@@ -30,6 +34,7 @@ export const reviewOperations = {
   review_gates: defineOperation({
     summary: "Have a model judge notes against gates. A fresh result is reused",
     effect: "write",
+    sideEffects: sweepEffects,
     needsNoLedger: true,
     needsShell: true,
     input: sweepInput,
@@ -40,6 +45,7 @@ export const reviewOperations = {
   review_full_pass: defineOperation({
     summary: "Have a model survey a note, decide what becomes of it, and propose a better text",
     effect: "write",
+    sideEffects: editingEffects,
     needsNoLedger: true,
     needsShell: true,
     input: fullPassInput,
@@ -50,6 +56,7 @@ export const reviewOperations = {
   review_revise: defineOperation({
     summary: "Have a model take a note through editing passes, and propose the text",
     effect: "write",
+    sideEffects: editingEffects,
     needsNoLedger: true,
     needsShell: true,
     input: reviseInput,
@@ -60,6 +67,7 @@ export const reviewOperations = {
   review_approve: defineOperation({
     summary: "Approve what an editing run proposes. It takes effect when the run is repeated",
     effect: "write",
+    sideEffects: noSideEffects,
     needsNoLedger: true,
     needsShell: true,
     input: () =>
@@ -76,6 +84,7 @@ export const reviewOperations = {
   review_packet: defineOperation({
     summary: "Say what a note's last full pass decided, and whether that is of its present text",
     effect: "read",
+    sideEffects: noSideEffects,
     needsNoLedger: true,
     input: () =>
       z.strictObject({
@@ -88,6 +97,7 @@ export const reviewOperations = {
   review_retry: defineOperation({
     summary: "Dismiss a job's problem, spent attempts or answer, so that a resumed run asks again",
     effect: "write",
+    sideEffects: noSideEffects,
     needsNoLedger: true,
     needsShell: true,
     input: () =>
@@ -106,6 +116,7 @@ export const reviewOperations = {
   review_acknowledge: defineOperation({
     summary: "Say that a launch which outlived its run is gone",
     effect: "write",
+    sideEffects: noSideEffects,
     needsNoLedger: true,
     needsShell: true,
     input: () => z.strictObject({ run: runField(), launch: described(positive(), "The launch's number") }),

@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { toVouchError } from "../../core/errors/errors.ts";
 import type { ResultOf } from "../../core/operation/operation.ts";
+import type { DescribedCall } from "../../core/operation/side-effects.ts";
 import { type Confinement, toolDenial } from "../../core/task/allowed-tools.ts";
 import type { LedgerOperations } from "../../ledger/operations.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
@@ -23,7 +25,8 @@ export function rememberRules({ checkout, records, caller }: HookContext, rules:
 export async function denialOf(context: HookContext, call: ClassifiedCall): Promise<Reaction | null> {
   const { records, checkout, caller, ledger } = context;
   const isUnknown = isUnknownChange(call);
-  if (!((call.kind === "edit" || isUnknown) && records.isGoverned) && !hasDefinitions(checkout)) return null;
+  if (!((call.kind === "edit" || isUnknown || call.vouch) && records.isGoverned) && !hasDefinitions(checkout))
+    return null;
   // Opening a deleted ledger would create an empty one, which would allow everything.
   if (!context.isRemote && !existsSync(checkout.ledgerFile) && records.isConfined(caller.subagent))
     return confinedDenial(context, call, [{ halted: "the ledger with the task that you hold is gone" }]);
@@ -39,19 +42,42 @@ export async function denialOf(context: HookContext, call: ClassifiedCall): Prom
   unlessDiskFails(() => rememberRules(context, rules));
   if (call.kind === "edit" && rules.read_only) return { type: "denial" };
   if (isUnknown && rules.read_only) return { type: "denial", unknown: call.tool };
+  if (rules.read_only && (await wouldWrite(context, call))) return { type: "denial" };
   return confinedDenial(context, call, rules.confinements);
 }
 
+/** Whether its calls of Vouch would write anything but a temporary file. One that does not parse writes nothing. */
+async function wouldWrite(context: HookContext, { vouch }: ClassifiedCall): Promise<boolean> {
+  if (!vouch) return false;
+  const { isScratch } = await import("../shell/scratch-files.ts");
+  const calls = await Promise.all(vouch.calls.map((one) => context.describe(one, vouch.cwd).catch(() => null)));
+  const isTemporary = (path: string) => isScratch(context.checkout, resolve(vouch.cwd, path));
+  return calls.some((one) => one?.writes && (one.writes.length === 0 || !one.writes.every(isTemporary)));
+}
+
 async function confinedDenial(
-  { checkout }: HookContext,
+  context: HookContext,
   call: ClassifiedCall,
   confinements: Confinement[],
 ): Promise<Reaction | null> {
+  if (confinements.length === 0) return null;
+  const { vouch } = call;
+  let own: DescribedCall[] | null;
+  try {
+    own = vouch?.isAll ? await Promise.all(vouch.calls.map((one) => context.describe(one, vouch.cwd))) : null;
+  } catch (error) {
+    // The call would be refused for the same reason.
+    const { message, hint } = toVouchError(error);
+    return { type: "denial", reason: `${message} ${hint}` };
+  }
+  const written = (own ?? []).flatMap(({ writes }) =>
+    writes ? [writes.map((path) => resolve(vouch?.cwd ?? ".", path))] : [],
+  );
   for (const confinement of confinements) {
-    const isScoped = call.paths && "scope" in confinement && confinement.scope;
-    const reason =
-      toolDenial(confinement, call) ??
-      (isScoped && (await import("./scope-denial.ts")).scopeDenial(checkout, confinement, call.paths ?? []));
+    let reason = toolDenial(confinement, { ...call, own });
+    if ("scope" in confinement && confinement.scope)
+      for (const paths of call.paths ? [call.paths] : written)
+        reason ??= (await import("./scope-denial.ts")).scopeDenial(context.checkout, confinement, paths);
     if (reason) return { type: "denial", reason };
   }
   return null;

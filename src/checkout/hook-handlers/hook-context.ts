@@ -1,3 +1,4 @@
+import type { DescribedCall, VouchCall } from "../../core/operation/side-effects.ts";
 import type { HookedHarness } from "../../harnesses/index.ts";
 import type { Checkout } from "../repository/repository.ts";
 import type { SessionRecords } from "../sessions/session-records.ts";
@@ -10,6 +11,8 @@ export interface HookContext extends Workspace {
   records: SessionRecords;
   /** Who the harness says is calling. `caller` differs from this if the agent has been given a name. */
   identity: HarnessIdentity & { harness: HookedHarness };
+  /** Says what a call of Vouch in this folder would write and start. */
+  describe(call: VouchCall, cwd: string): Promise<DescribedCall>;
 }
 
 /**

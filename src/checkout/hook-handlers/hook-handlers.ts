@@ -26,6 +26,7 @@ export interface Observation {
   /** Whether that folder follows the agent's shell. Otherwise it says little of where the agent works. */
   followsShell: boolean;
   env: Workspace["env"];
+  describe: HookContext["describe"];
   enter(cwd: string, identity: HookContext["identity"]): Promise<Workspace>;
 }
 
@@ -36,7 +37,13 @@ export async function observe(observation: Observation): Promise<Reaction | null
   const identity = namesParentOnly ? withRootSession(here, observation.identity) : observation.identity;
   async function contextAt(checkout: Checkout): Promise<HookContext> {
     const workspace = await observation.enter(checkout.root, identity);
-    return { ...workspace, checkout, identity, records: SessionRecords.of(checkout, workspace.caller) };
+    return {
+      ...workspace,
+      checkout,
+      identity,
+      describe: observation.describe,
+      records: SessionRecords.of(checkout, workspace.caller),
+    };
   }
 
   if (event.type === "before" || event.type === "after") {

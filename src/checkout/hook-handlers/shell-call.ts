@@ -1,19 +1,18 @@
-import { realpathSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { resolve } from "node:path";
 import { LIMITS } from "../../core/input/limits.ts";
+import type { VouchCall } from "../../core/operation/side-effects.ts";
 import type { ToolAction } from "../../harnesses/interface/hook-events.ts";
 import { type Environment, homeOf } from "../../system/environment/environment.ts";
-import { pathWithin, unlessDiskFails } from "../../system/files/files.ts";
 import { projectFacts } from "../facts/project-checks.ts";
 import { isSameCommand, recogniseCommand, splitCommandLine } from "../project/recognise.ts";
 import { type Checkout, worktreeAt } from "../repository/repository.ts";
 import { effectsOf, mostSevere } from "../shell/effects.ts";
 import { asPosixLine } from "../shell/powershell.ts";
+import { isScratch } from "../shell/scratch-files.ts";
 import { readShellLine, type ShellLine } from "../shell/shell.ts";
 import type { ClassifiedCall } from "./tool-call.ts";
 
-type ClassifiedLine = Pick<ClassifiedCall, "kind" | "worktrees" | "shell" | "own">;
+type ClassifiedLine = Pick<ClassifiedCall, "kind" | "worktrees" | "shell" | "vouch">;
 
 /** Works out what a shell line does, and in which worktree. A line too long or deep to parse counts as a change. */
 export async function classifyShellLine(
@@ -21,7 +20,7 @@ export async function classifyShellLine(
   here: Checkout,
   env: Environment,
 ): Promise<ClassifiedLine> {
-  const unread: ClassifiedLine = { kind: "change", worktrees: [here], own: null };
+  const unread: ClassifiedLine = { kind: "change", worktrees: [here] };
   if (action.line.length > LIMITS.shellLineLength) return unread;
   return read(action, here, env).catch((error: unknown) =>
     error instanceof RangeError ? unread : Promise.reject(error),
@@ -42,43 +41,31 @@ async function read(
     fields.run ? [splitCommandLine(fields.run)] : [],
   );
   const checks: (readonly string[])[] = [];
+  const calls: VouchCall[] = [];
   const effects = effectsOf(shell, {
     isCheck(argv) {
       const isDeclared = declared?.some((words) => isSameCommand(words, argv)) ?? false;
       if (isDeclared || recogniseCommand(argv)) checks.push(argv);
       return isDeclared;
     },
-    isScratch(path) {
-      const whole = resolve(shell.cwd, path);
-      return temporaryFolders().some((folder) => pathWithin(folder, whole)) && !worktreeAt(here, whole);
-    },
+    isScratch: (path) => isScratch(here, resolve(shell.cwd, path)),
+    noteVouch: (args) => calls.push({ args }),
   });
   const kind = mostSevere(effects);
   return {
     kind,
     worktrees: [place],
     shell: { ...shell, checks },
-    own: kind === "vouch" && !isForeign ? vouchCommands(shell) : null,
+    ...(calls.length > 0 && {
+      vouch: { calls, cwd: shell.cwd, isAll: kind === "vouch" && !isForeign && isOnlyVouch(shell) },
+    }),
   };
 }
 
-/** On macOS these folders are links, and a shell may use either the link or its target. */
-const temporaryFolders = () =>
-  ["/tmp", tmpdir()].flatMap((folder) => [folder, unlessDiskFails(() => realpathSync.native(folder)) ?? folder]);
-
-/** Lists the line's Vouch commands. Returns null if it does anything else, names another caller or passes a command. */
-function vouchCommands({ commands, writes, isVariable }: ShellLine): string[] | null {
-  const calls = commands
-    .map(({ words }) => words.filter((word) => word !== "--json"))
-    .filter(([program]) => program !== "cd");
+/** Whether the line is plain `vouch` commands, after any `cd`, that name no other caller and pass no command. */
+function isOnlyVouch({ commands, writes, isVariable }: ShellLine): boolean {
+  const calls = commands.slice(commands.findIndex(({ words }) => words[0] !== "cd"));
   const isPlain = ([program, ...args]: string[]) =>
     program === "vouch" && !args.some((arg) => /^--(as|agent|session)(=|$)|^--$/.test(arg));
-  return !isVariable && writes.length === 0 && calls.every(isPlain)
-    ? calls.map((words) =>
-        words
-          .filter((word) => !/^(T-)?\d+$/.test(word))
-          .slice(0, 3)
-          .join(" "),
-      )
-    : null;
+  return !isVariable && writes.length === 0 && calls.every(({ words }) => isPlain(words));
 }

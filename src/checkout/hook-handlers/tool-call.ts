@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import type { CallKind } from "../../core/activity/activity.ts";
+import type { VouchCall } from "../../core/operation/side-effects.ts";
 import { FULL_HARNESSES } from "../../harnesses/index.ts";
-import type { ToolAction, ToolCall } from "../../harnesses/interface/hook-events.ts";
+import type { ToolCall } from "../../harnesses/interface/hook-events.ts";
 import type { Environment } from "../../system/environment/environment.ts";
 import { type Checkout, worktreeAt } from "../repository/repository.ts";
 import { digest } from "../sessions/record-files.ts";
@@ -16,8 +17,8 @@ export interface ClassifiedCall extends ToolCall {
   worktrees: Checkout[];
   /** `checks` are those of its commands that are a test, lint, type check or declared check. */
   shell?: ShellLine & { checks: (readonly string[])[] };
-  /** The operation or the commands, if the call does nothing but call Vouch. Otherwise it is null. */
-  own: string[] | null;
+  /** The calls of Vouch in it, and the folder that their paths start from. `isAll` says that it does nothing else. */
+  vouch?: { calls: VouchCall[]; cwd: string; isAll: boolean };
   /** The files that it names, if it is an edit tool or an unknown one. */
   paths?: string[];
 }
@@ -35,18 +36,11 @@ export async function classifyCall(
 ): Promise<ClassifiedCall> {
   const { action, inputText, tool } = call;
   const key = digest(`${tool} ${inputText.length} ${inputText.slice(0, KEY_LENGTH)}`);
-  const known = { ...call, id: call.id ?? `call-${key}`, key, own: null };
+  const known = { ...call, id: call.id ?? `call-${key}`, key };
   if (action.type === "shell")
     return { ...known, ...(await (await import("./shell-call.ts")).classifyShellLine(action, here, env)) };
-  if (action.type === "vouch") {
-    if (writesFiles(action)) return { ...known, kind: "edit", worktrees: [here] };
-    return {
-      ...known,
-      kind: "vouch",
-      worktrees: [here],
-      own: [`${action.operation} ${action.input.status ?? ""}`],
-    };
-  }
+  if (action.type === "vouch")
+    return { ...known, kind: "vouch", worktrees: [here], vouch: { calls: [action], cwd, isAll: true } };
   if (action.type === "unknown") {
     const paths = action.paths.map((path) => resolve(cwd, path));
     return { ...known, kind: "change", worktrees: [here], ...(paths.length > 0 && { paths }) };
@@ -58,10 +52,6 @@ export async function classifyCall(
     return { ...known, kind: "other", worktrees: [here] };
   const worktrees = paths.length === 0 ? [here] : paths.flatMap((path) => worktreeAt(here, resolve(path, "..")) ?? []);
   return { ...known, kind: "edit", worktrees, paths };
-}
-
-function writesFiles({ operation, input }: ToolAction & { type: "vouch" }): boolean {
-  return operation === "init" || (["artifact_edit", "work_handoff"].includes(operation) && input.file !== undefined);
 }
 
 /** Whether Vouch cannot tell that a tool leaves files alone. A tool other than the shell may misread a line as one. */

@@ -4,6 +4,7 @@ import * as z from "zod/mini";
 import { BACKLOG_CHOICES } from "../../core/import/import-formats.ts";
 import { described, filled, line, listOf, name, optional, spaceField } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
+import { noSideEffects } from "../../core/operation/side-effects.ts";
 import { CLASSIFICATIONS } from "../../core/task/entry-kinds.ts";
 import { defineOperation } from "../workspace/workspace.ts";
 import { DATE_ORDERS } from "./dates.ts";
@@ -34,6 +35,7 @@ export const importOperations = {
     summary:
       "Bring in the tasks of a Markdown plan, Beads, Backlog.md, Task Master, GitHub, Trello or a spreadsheet. Or restore an export",
     effect: "write",
+    sideEffects: noSideEffects,
     needsShell: true,
     input,
     handler: async (workspace, given) => (await import("./import.ts")).importTasks(workspace, given),

@@ -3,12 +3,14 @@
 import * as z from "zod/mini";
 import { parseDuration } from "../../core/input/duration.ts";
 import { name, optional, spaceField } from "../../core/input/input-fields.ts";
+import { noSideEffects } from "../../core/operation/side-effects.ts";
 import { defineOperation } from "../workspace/workspace.ts";
 
 export const inboxOperations = {
   listen: defineOperation({
     summary: "Wait for what wakes you, and print it as it comes",
     effect: "read",
+    sideEffects: noSideEffects,
     input: () =>
       z.strictObject({
         space: spaceField("Only this space (default: all that you are in)"),

@@ -25,6 +25,7 @@ export const landingOperations = {
     summary:
       "Merge verified work into the integration branch, if it passes together. What clashes goes back to its holder",
     effect: "write",
+    sideEffects: ({ dry_run }) => (dry_run ? { starts: "checks" } : { writes: [], starts: "programs" }),
     needsShell: true,
     input: landInput,
     handler: async (workspace, input) =>

@@ -2,7 +2,7 @@
 
 import * as z from "zod/mini";
 import { optional } from "../../core/input/input-fields.ts";
-import { plainCheckout } from "../repository/repository.ts";
+import { PROJECT_FILE, plainCheckout } from "../repository/repository.ts";
 
 import { defineOperation } from "../workspace/workspace.ts";
 
@@ -10,6 +10,7 @@ export const projectOperations = {
   init: defineOperation({
     summary: "Find the project's checks, write vouch.toml and create the ledger. Safe to repeat",
     effect: "write",
+    sideEffects: () => ({ writes: [PROJECT_FILE] }),
     input: () =>
       z.strictObject({ preset: optional(z.enum(["fleet"]), "`fleet` requires proof, and turns on every policy") }),
     async handler(workspace, { preset }) {

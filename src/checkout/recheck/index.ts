@@ -9,6 +9,7 @@ export const recheckOperations = {
   recheck: defineOperation({
     summary: "Rerun the checks of done tasks, to see which still hold",
     effect: "write",
+    sideEffects: () => ({ starts: "checks" }),
     needsShell: true,
     input: () =>
       z.strictObject({

@@ -11,6 +11,7 @@ export const runnerOperations = {
   run_checks: defineOperation({
     summary: "Run the task's checks and record what they showed. A fresh pass is reused",
     effect: "write",
+    sideEffects: ({ command }) => ({ starts: command ? "programs" : "checks" }),
     needsShell: true,
     input: () =>
       z.strictObject({

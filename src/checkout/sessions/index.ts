@@ -2,12 +2,14 @@
 
 import * as z from "zod/mini";
 import { name, optional } from "../../core/input/input-fields.ts";
+import { noSideEffects } from "../../core/operation/side-effects.ts";
 import { defineOperation } from "../workspace/workspace.ts";
 
 export const sessionOperations = {
   coach: defineOperation({
     summary: "Sum up the tool calls that hooks on this machine saw",
     effect: "read",
+    sideEffects: noSideEffects,
     input: () =>
       z.strictObject({
         task: optional(name(), "Only the calls made for this task"),

@@ -11,6 +11,8 @@ export interface ProjectKnowledge {
   isCheck(argv: readonly string[]): boolean;
   /** Whether this is a temporary file outside the project. */
   isScratch(path: string): boolean;
+  /** Is told the arguments of each `vouch` command, whose effects its operation declares. */
+  noteVouch?(args: string[]): void;
 }
 
 /** The most severe kind comes first. A line has the most severe kind of any of its commands. */
@@ -61,16 +63,11 @@ function effectsOfCommand({ words, input }: SimpleCommand, project: ProjectKnowl
     if (flag >= 0) return ofScript(asPosixLine(args.slice(flag + 1).join(" ")));
   }
   if (program === "cmd" && /^\/c$/i.test(args[0] ?? "")) return ofScript(asPosixLine(args.slice(1).join(" ")));
-  if (/^vouch( |$)/.test(line))
-    return [
-      "vouch",
-      ...(/^vouch land( |$)/.test(line) && !args.some((arg) => /^(-n|--dry-run|-h|--help)$/.test(arg))
-        ? (["edit"] as const)
-        : []),
-      ...(args.includes("--") && args.includes("run")
-        ? ofWords(args.slice(args.indexOf("--") + 1)).filter((kind) => kind === "edit")
-        : []),
-    ];
+  if (/^vouch( |$)/.test(line)) {
+    project.noteVouch?.(words.slice(words.findIndex((word) => /^vouch(\.\w+)?$/.test(basename(word))) + 1));
+    const given = args.includes("--") && args.includes("run") ? args.slice(args.indexOf("--") + 1) : [];
+    return ["vouch", ...(given.length > 0 ? ofWords(given).filter((kind) => kind === "edit") : [])];
+  }
   const executing = /^(find|fd)$/.test(program)
     ? args.findIndex((arg) => /^(-(exec|ok)(dir)?|-[xX]|--exec\S*)$/.test(arg))
     : -1;

@@ -69,7 +69,6 @@ export const EDITS = commandsOf(
       `${GIT_OPTIONS} (stash(?! (list|show))|worktree (add|remove|move|prune)|(branch|tag)${ARGS} -[dDmMf])`,
       `${GIT_OPTIONS} \\S+${ARGS} --output\\S*`,
     ].join("|"),
-    vouch: `( --json)? (init|setup|worker|work${ARGS} (artifact-edit|handoff)${ARGS} --file\\S*)`,
   },
 );
 

@@ -2,6 +2,7 @@
 
 import * as z from "zod/mini";
 import { line, listOf, name, optional, positive, spaceField, taskId } from "../../core/input/input-fields.ts";
+import { startsPrograms } from "../../core/operation/side-effects.ts";
 import { SIDES, SINGLE_FIELDS } from "../../core/sync/sync.ts";
 import { defineOperation } from "../workspace/workspace.ts";
 
@@ -32,6 +33,7 @@ export const syncOperations = {
   sync_github: defineOperation({
     summary: "Keep chosen GitHub issues and tasks in step, both ways. Later runs remember the choice",
     effect: "write",
+    sideEffects: startsPrograms,
     needsShell: true,
     input,
     handler: async (workspace, given) => (await import("./sync.ts")).syncGitHub(workspace, given),
@@ -39,6 +41,7 @@ export const syncOperations = {
   resolve_sync_conflict: defineOperation({
     summary: "Show where a task and its issue disagree, or keep one side's value",
     effect: "write",
+    sideEffects: startsPrograms,
     needsShell: true,
     input: () =>
       z.strictObject({

@@ -2,12 +2,14 @@
 
 import * as z from "zod/mini";
 import { line, optional } from "../../core/input/input-fields.ts";
+import { writing } from "../../core/operation/side-effects.ts";
 import { defineOperation } from "../workspace/workspace.ts";
 
 export const transferOperations = {
   export_ledger: defineOperation({
     summary: "Write out the ledger with its history, or its tasks as Markdown or CSV: as much as you may read",
     effect: "read",
+    sideEffects: ({ output }) => writing(output),
     needsShell: true,
     input: () =>
       z.strictObject({
@@ -23,6 +25,7 @@ export const transferOperations = {
   backup_ledger: defineOperation({
     summary: "Take a consistent copy of the ledger, while others go on writing",
     effect: "read",
+    sideEffects: ({ output }) => writing(output),
     needsShell: true,
     input: () =>
       z.strictObject({ output: optional(line(), "A new file (default: one in backups/, beside the ledger)") }),

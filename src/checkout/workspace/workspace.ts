@@ -1,9 +1,10 @@
 // What every checkout operation is given: a folder, a caller and a way to the ledger.
 
 import { existsSync } from "node:fs";
+import type * as z from "zod/mini";
 import type { CarriedTable } from "../../core/export/carried-content.ts";
 import type { Caller } from "../../core/operation/caller.ts";
-import type { ChunkSink } from "../../core/operation/operation.ts";
+import type { ChunkSink, Operation } from "../../core/operation/operation.ts";
 import { operationsOn, type Reply } from "../../core/operation/operation.ts";
 import type { SecretMask } from "../../core/secrets/secrets.ts";
 import type { SyncReport } from "../../core/sync/report.ts";
@@ -82,7 +83,10 @@ export interface Workspace extends CallControls {
   enter(other: { cwd: string; as: string; session: string; hasNoWorktree?: boolean }): Promise<Workspace>;
 }
 
-export const defineOperation = operationsOn<Workspace>();
+/** Checkout code can reach files and programs, so each of its operations must say what it does with them. */
+export const defineOperation: <Input extends z.ZodMiniObject, Result extends object>(
+  operation: Operation<Workspace, Input, Result> & { sideEffects: unknown },
+) => Operation<Workspace, Input, Result> = operationsOn<Workspace>();
 
 export const hasLedger = ({ isRemote, checkout }: Workspace): boolean =>
   isRemote || (checkout !== null && existsSync(checkout.ledgerFile));

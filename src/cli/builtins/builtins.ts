@@ -1,7 +1,7 @@
 // Runs the commands that call no operation, such as `serve` and `mcp`.
 
 import type { VouchOptions } from "../../app/app.ts";
-import { HOOKED_HARNESSES, isHooked } from "../../harnesses/index.ts";
+import { HOOKED_HARNESSES } from "../../harnesses/index.ts";
 import { processStdio, STDOUT } from "../../system/process/stdio.ts";
 import { jsonLine } from "../../util/text/escape.ts";
 import { didYouMean, quoted } from "../../util/text/text.ts";
@@ -26,9 +26,10 @@ export async function runBuiltin(
     throw usageError(`Unexpected argument ${quoted(unexpected)}.`, `See: vouch ${line.name} --help`);
 
   if (line.name === "hook") {
-    if (!isHooked(first))
+    const hook = (await import("./hook.ts")).hookFor(first);
+    if (!hook)
       throw usageError(`There are no hooks for ${quoted(first ?? "")}.`, didYouMean(first ?? "", HOOKED_HARNESSES));
-    return (await import("../../hooks/hooks.ts")).runHook({ harness: first, env, as: options.as });
+    return hook({ env, as: options.as });
   }
   if (line.name === "mcp") {
     const tools = line.global("--tools") ?? "default";

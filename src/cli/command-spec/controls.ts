@@ -26,6 +26,20 @@ export async function runControls({ env, stdio }: CommandContext): Promise<CallC
   return { signal, onProgress: progressLine(painterFor(STDERR, env, stdio)) };
 }
 
+/** The way to put a question to the person, if they are at a terminal. */
+export async function asking({ stdio, json }: CommandContext, signal?: AbortSignal): Promise<CallControls["ask"]> {
+  if (json || !stdio.isTerminal(STDERR) || !process.stdin.isTTY) return undefined;
+  const { isAnsweredYes } = await import("../output/confirm.ts");
+  return (question) =>
+    isAnsweredYes(
+      question
+        .split("\n")
+        .map((line) => escapeControls(line))
+        .join("\n"),
+      signal,
+    );
+}
+
 /** Catches interrupts, so that an interrupted model call is still metered and those who wait for it go on at once. */
 export async function modelControls({ stdio }: CommandContext): Promise<CallControls> {
   return {

@@ -26,6 +26,16 @@ export async function inputOf(
   command: LoadedCommand,
   context: CommandContext,
 ): Promise<Record<string, unknown>> {
+  const { input, labels } = await readInput(line, command, context);
+  const label = ([field = "", ...inner]: string[]) =>
+    inner.some((key) => !/^\d+$/.test(key)) ? [field, ...inner].join(".") : (labels.get(field) ?? field);
+  const hint = `Usage: ${usageOf(line.name ?? "", command)}. See: vouch ${line.name} --help`;
+  parseInput(command.declaration, input, { label, hint });
+  return input;
+}
+
+/** The input as it was typed, with the argument or flag that each field came from. */
+export async function readInput(line: CommandLine, command: LoadedCommand, context: CommandContext) {
   const input: Record<string, unknown> = { ...command.fixed };
   const labels = new Map<string, string>();
   const usage = usageOf(line.name ?? "", command);
@@ -104,14 +114,7 @@ export async function inputOf(
     );
 
   Object.assign(input, command.complete?.(input));
-
-  const label = ([field = "", ...inner]: string[]) =>
-    inner.some((key) => !/^\d+$/.test(key)) ? [field, ...inner].join(".") : (labels.get(field) ?? field);
-  parseInput(command.declaration, input, {
-    label,
-    hint: `Usage: ${usage}. See: vouch ${line.name} --help`,
-  });
-  return input;
+  return { input, labels };
 }
 
 /** The shell strips the quotes from a phrase, so they are put back if there are several arguments. */

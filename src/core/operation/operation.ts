@@ -4,6 +4,7 @@ import * as z from "zod/mini";
 import { VouchError } from "../errors/errors.ts";
 import type { Notice } from "../errors/notices.ts";
 import { type Labeller, validate } from "../input/validate.ts";
+import type { SideEffects } from "./side-effects.ts";
 
 export type Reply<Result> = Result & { notices: Notice[] };
 
@@ -39,6 +40,8 @@ export interface Operation<Context, Input extends z.ZodMiniObject, Result, Measu
   isWaiting?: boolean;
   /** Set for a write after which the database's files are rewritten, so that nothing deleted stays in them. */
   scrubs?: boolean;
+  /** What a call writes and starts. Every operation of a checkout declares it, and so does one of the ledger that is served from a file. */
+  sideEffects?(input: z.output<Input>): SideEffects;
   /** Whether this input asks only what the write would do. */
   isDryRun?(input: z.output<Input>): boolean;
   /** The schema of the caller's input. It is built on demand, since a process usually runs one operation. */
@@ -56,7 +59,10 @@ export type ChunkSink<Part> = (part: Part) => void | Promise<void>;
 export type AnyOperation<Context> = Operation<Context, z.ZodMiniObject, object, unknown>;
 
 /** What an interface needs to know to offer an operation. */
-export type Declaration = Pick<AnyOperation<never>, "summary" | "effect" | "needsShell" | "needsNoLedger" | "input">;
+export type Declaration = Pick<
+  AnyOperation<never>,
+  "summary" | "effect" | "needsShell" | "needsNoLedger" | "input" | "sideEffects"
+>;
 
 export type InputOf<O> = O extends { input: () => infer Schema } ? z.input<Schema> : never;
 export type ResultOf<O> = O extends { handler(...args: never[]): Promise<infer Result> } ? Result : never;

@@ -3,6 +3,7 @@ import { VouchError } from "../../core/errors/errors.ts";
 import { described, filled, line, name, optional, positive, spaceField } from "../../core/input/input-fields.ts";
 import type { DefinitionSuite, ProjectChecks } from "../../core/measurement/task-facts.ts";
 import { DEFINITION_REFERENCE } from "../../core/task/definition.ts";
+import { describeStopped } from "../../core/task/stopped-tasks.ts";
 import { someOf, unique } from "../../util/text/text.ts";
 import { disclose, withoutDisclosing } from "../access/label.ts";
 import { requirePerson } from "../access/permissions.ts";
@@ -95,16 +96,18 @@ export const definitionSuite = defineOperation({
   effect: "read",
   input: () => z.strictObject({ id: name() }),
   async handler(context, { id }) {
-    const { note, checks } = await verifiable(context, id);
-    return { note: note.ref, version: note.version, checks };
+    const { note, checks, views } = await verifiable(context, id);
+    return { note: note.ref, version: note.version, checks, stops: views.flatMap(({ stops }) => stops) };
   },
 });
 
 export const verifyDefinition = defineWrite({
   summary: "Put the definitions in a note in force (people only)",
+  sideEffects: () => ({ starts: "checks" }),
   fields: () => ({
     id: referenceField(),
     if_version: optional(positive(), "Refuse unless its text is still at this version"),
+    dry_run: optional(z.boolean(), "Only show it, with the running tasks that it would stop"),
   }),
   async handler(context, input, suite: DefinitionSuite | undefined) {
     const { db, caller, now } = context;
@@ -115,6 +118,7 @@ export const verifyDefinition = defineWrite({
         `${note.ref} has been edited meanwhile.`,
         `Read it again: vouch show ${note.ref}`,
       );
+    if (input.dry_run) return viewNote(context, note);
     const unmet = checks.filter((check) => !suite?.passed.includes(check));
     if (unmet.length > 0) {
       const hint = `Run this in a checkout in which it passes. See why with: vouch run ${unmet[0]}`;
@@ -138,6 +142,12 @@ export const verifyDefinition = defineWrite({
     await closing(db, now).where("entry_id", "=", note.id).where("code", "=", "VERIFY").execute();
     const message = `${caller.name} verified your ${note.ref}.`;
     await notify(context, { event, about: note }, { to: [authorOf(context, note)], code: "VERIFIED", message });
+    for (const { name, stops } of views.filter(({ stops }) => stops.length > 0))
+      context.tell(
+        "OUT_OF_FORCE",
+        `Stopped until moved to this version: ${describeStopped(stops)}.`,
+        `vouch definition move ${name}`,
+      );
     const needsTools = views.some(({ terms }) => terms?.tools.length);
     if (needsTools && !Object.keys(context.settings).some((key) => key.startsWith("grants.tools.")))
       context.tell("NO_GRANTS", "No agent has been granted a tool yet.", "vouch config set grants.tools.AGENT '*'");

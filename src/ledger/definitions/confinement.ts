@@ -55,7 +55,13 @@ async function confinementBy(context: Context, task: Task | null): Promise<Confi
   try {
     await requireCapable(context, task);
     discloseDefinition(context, task.definition);
-    return { task: task.ref, definition: task.definition, tools: task.terms.tools, scope: task.terms.scope };
+    return {
+      task: task.ref,
+      definition: task.definition,
+      tools: task.terms.tools,
+      scope: task.terms.scope,
+      reviews: task.reviews,
+    };
   } catch (error) {
     if (error instanceof VouchError) return { halted: error.message.replace(/\.$/, "") };
     throw error;

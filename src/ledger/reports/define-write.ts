@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import type { Operation } from "../../core/operation/operation.ts";
+import type { SideEffects } from "../../core/operation/side-effects.ts";
 import { type Trail, trailField } from "../../core/task/trail.ts";
 import { type Context, defineOperation } from "../context/context.ts";
 
@@ -8,6 +9,7 @@ type WithTrail<Fields> = z.ZodMiniObject<Fields & { trail: ReturnType<typeof tra
 interface Write<Fields extends z.core.$ZodLooseShape, Result, Measured> {
   summary: string;
   isPersonal?: boolean;
+  sideEffects?(input: object): SideEffects;
   fields(): Fields;
   handler(context: Context, input: z.output<WithTrail<Fields>>, measured: Measured | undefined): Promise<Result>;
 }

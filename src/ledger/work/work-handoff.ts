@@ -81,6 +81,7 @@ function snapshotOfFile(workContext: WorkContext, { name, version, sha256, conte
 export const workHandoff = defineWorkRead({
   summary:
     "Give a Markdown snapshot of the exact deliverable, record, sources and journal; or publish it in a section of a file",
+  publishes: true,
   fields: () => ({
     revision: optional(revisionNumber(), "An earlier revision"),
     sha256: optional(name(), "Refuse unless the deliverable, or the file `from`, has this hash"),

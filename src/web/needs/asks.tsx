@@ -1,3 +1,4 @@
+import { describeStopped } from "../../core/task/stopped-tasks.ts";
 import type { Ask } from "../../ledger/board/needs.ts";
 import { acceptanceOf, termRows } from "../../wording/wording.ts";
 import { callOf } from "../data/data-api.ts";
@@ -80,7 +81,7 @@ export function DefinitionNeed({ id, space, at, post, version, definitions }: As
   return (
     <Need {...{ id, space, at, title, version, actions }}>
       {definitions.map(
-        ({ name, terms }) =>
+        ({ name, terms, stops }) =>
           terms && (
             <FactList
               key={name}
@@ -89,6 +90,7 @@ export function DefinitionNeed({ id, space, at, post, version, definitions }: As
                 ["Acceptance", acceptanceOf(terms)],
                 ...termRows(terms).map(([label, value]): FactRow => [capitalised(label), value]),
                 ["Verified with", terms.verify_with],
+                ["Would stop", describeStopped(stops)],
               ]}
             />
           ),

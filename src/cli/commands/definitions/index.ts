@@ -2,7 +2,7 @@
 
 import { readText } from "../../../system/files/files.ts";
 import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
-import { runControls } from "../../command-spec/controls.ts";
+import { asking, runControls } from "../../command-spec/controls.ts";
 import { PAGING, REASON, RESTRICTION, SPACE } from "../../command-spec/shared-flags.ts";
 import { renderChange } from "../tasks/render.ts";
 import { renderDefinitions, renderMoved, renderNoteOfDefinitions } from "./render.ts";
@@ -30,8 +30,11 @@ export const COMMANDS: Record<string, AnyCommand> = {
     usage: "REF",
     example: "vouch definition verify note:42",
     args: ["id"],
-    flags: { "--if-version N": "if_version" },
-    controls: runControls,
+    flags: { "--if-version N": "if_version", "-n, --dry-run": "dry_run" },
+    async controls(context) {
+      const controls = await runControls(context);
+      return { ...controls, ask: await asking(context, controls.signal) };
+    },
     render: renderNoteOfDefinitions,
   }),
   "definition retire": command({

@@ -1,4 +1,5 @@
 import type { Output } from "../../../app/operations.ts";
+import { describeStopped } from "../../../core/task/stopped-tasks.ts";
 import type { DefinitionView } from "../../../ledger/definitions/definition-view.ts";
 import { plural, someOf } from "../../../util/text/text.ts";
 import { acceptanceOf, termRows } from "../../../wording/wording.ts";
@@ -14,7 +15,15 @@ export function renderNoteOfDefinitions({ definitions }: Output<"propose_definit
     const acceptance = acceptanceOf(terms);
     return [
       heading,
-      ...facts([["acceptance", acceptance], ...termRows(terms), ["verified with", terms.verify_with]], screen),
+      ...facts(
+        [
+          ["acceptance", acceptance],
+          ...termRows(terms),
+          ["verified with", terms.verify_with],
+          ["would stop", describeStopped(view.stops)],
+        ],
+        screen,
+      ),
     ];
   });
   const current = definitions.find(({ state }) => state === "in-force");

@@ -147,6 +147,7 @@ export const artifactEdit = defineWorkWrite({
   summary:
     "Edit the deliverable: all of a batch, or none. From an old revision it is accepted unless it overlaps a later edit",
   rebases: true,
+  publishes: true,
   fields: () => ({
     edits: exact(listOf(editSchema(), LIMITS.batchLength), "The edits, each with op and path"),
     full: fullField(),

@@ -5,6 +5,7 @@ import { VouchError } from "../../../core/errors/errors.ts";
 import { parseTime } from "../../../core/input/duration.ts";
 import { described, heldTaskId } from "../../../core/input/input-fields.ts";
 import { actorKey, actorName } from "../../../core/operation/caller.ts";
+import { writing } from "../../../core/operation/side-effects.ts";
 import { TASK_STATUSES } from "../../../core/task/task.ts";
 import { asOfField, revisionNumber } from "../../../core/work/work-fields.ts";
 import { type Context, defineOperation } from "../../context/context.ts";
@@ -72,8 +73,15 @@ export type InputWith<Fields extends Shape> = z.output<z.ZodMiniObject<Fields, z
 interface WorkOperation<Fields extends Shape, Extra, Result, Measured> {
   summary: string;
   fields(): Fields;
+  /** Set where it writes the file that its field `file` names. */
+  publishes?: true;
   handler(workContext: WorkContext, input: InputWith<Fields> & Extra, measured: Measured | undefined): Promise<Result>;
 }
+
+const declarationOf = ({ summary, publishes }: { summary: string; publishes?: true }) => ({
+  summary,
+  ...(publishes && { sideEffects: (input: object) => writing((input as { file?: string }).file) }),
+});
 
 const withoutRevision =
   (effect: "read" | "write") =>
@@ -81,7 +89,7 @@ const withoutRevision =
     operation: WorkOperation<Fields, object, Result, Measured>,
   ) =>
     defineOperation({
-      summary: operation.summary,
+      ...declarationOf(operation),
       effect,
       input: () => z.strictObject({ task: heldTaskId(), ...operation.fields(), as_of: asOfField() }),
       async handler(context, input, measured: Measured | undefined): Promise<Position & Result> {
@@ -100,7 +108,7 @@ export function defineWorkWrite<Fields extends Shape, Result extends Position, M
   operation: WorkOperation<Fields, { revision: number }, Result, Measured> & { rebases?: true },
 ) {
   return defineWrite({
-    summary: operation.summary,
+    ...declarationOf(operation),
     fields: () => ({
       task: heldTaskId(),
       revision: described(revisionNumber(), "The revision that you last read"),
