@@ -1,13 +1,14 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { reviewsIn } from "../../src/doc-review/model-answers/model-answers.ts";
+import { objectionIn, reviewIn } from "../../src/doc-review/model-answers/model-answers.ts";
 import { findingsOf, locateQuote } from "../../src/doc-review/model-answers/review-findings.ts";
 import { finding, PASS } from "./project.ts";
 
 const NOTE =
   "# Retries\n\nWe retry a **few** times,\n  and then give up.\n\n> Keep it\n> short.\n\nVerdict: pending\nIt's so.\n";
 const GATE = { id: "own/one", kind: "gate" };
-const outcomeOf = (answer, criterion = GATE) => reviewsIn(answer, [criterion], NOTE)[0].outcome;
+const outcomeOf = (answer, criterion = GATE) => reviewIn(answer, criterion, NOTE).outcome;
+const reviewsIn = (answer, gates, note) => gates.map((gate) => reviewIn(answer, gate, note, true));
 const before = (line) => PASS.replace("## Result", `${line}\n\n## Result`);
 
 test.each([
@@ -98,6 +99,27 @@ test("a bundle has one review for each gate, each judged by itself", () => {
   expect(() => reviewsIn(`${one}\n${two.replace("give", "gave")}`, gates, NOTE)).toThrow(
     /under own\/two, the note does not hold/,
   );
+});
+
+test.each([
+  ["See [the limit](b.md#top) first.", "See the limit first."],
+  ["See [the\nlimit][ref] first.", "“See the limit first.”"],
+  ["See [[limits|the limit]] and [[retries]] first.", "See the limit and retries first."],
+  ["It holds[^1] for `all` of *them*.", "It holds for all of them."],
+  ["It holds [[1]](a.md) here.", "It holds [[1]](a.md)\n> here."],
+])("a quotation may leave out the markup of %j", (note, quote) => {
+  expect(reviewIn(finding(quote, "FAIL"), GATE, `# A\n\n${note}\n`).outcome).toBe("fail");
+  expect(() => reviewIn(finding(`Not ${quote}`, "FAIL"), GATE, note)).toThrow(/does not hold/);
+});
+
+test.each([
+  [finding("never said", "FAIL"), "fail"],
+  ["It is wrong.\n**Verdict:** Failed", "fail"],
+  ["## Findings\n- WARN: It is cut o", "warn"],
+  [`# Gate: own/one\nHm.\n# Gate: own/two\n${finding("x", "FAIL")}`, undefined],
+  [`${PASS}\nThank you. Nothing fails.`, undefined],
+])("what an unusable answer objects: %j", (answer, objection) => {
+  expect(objectionIn(answer, GATE)).toBe(objection);
 });
 
 test("a finding has its level, its words and each of its quotations", () => {

@@ -81,11 +81,12 @@ const unjudgeable = (why: string) => new VouchError("invalid_input", why, "");
 function pairsOf(fileCache: FileCache, catalog: Catalog, freshness: Freshness, review: string): PairFreshness[] {
   const { gate, path } = partsOfReview(review);
   const [selection, { notes, unread }] = [select(fileCache, catalog, [gate]), notesNamed(fileCache, [path])];
-  const pairs = notes.flatMap((note) => selection.pairsOf(note));
-  const flawed = notes.find(({ markdown }) => markdown.flaw);
+  const { pairs, unjudged, hasGaps } = selection.cover(notes);
+  const flawed = notes.find(({ flaw }) => flaw);
   const problem =
-    (flawed && `The front matter of ${flawed.path} does not parse: ${flawed.markdown.flaw}.`) ||
-    (selection.broken > 0 && "A gate of it cannot be used.") ||
+    (flawed && `The front matter of ${flawed.path} does not parse: ${flawed.flaw}.`) ||
+    (unjudged[0] && `${unjudged[0].note} cannot be judged, since ${unjudged[0].reason}.`) ||
+    (hasGaps && "A gate of it cannot be used.") ||
     (unread > 0 && "A note of it cannot be read.") ||
     (pairs.length > LIMITS.requiredPairs && `It has over ${LIMITS.requiredPairs} pairs.`);
   if (problem) throw unjudgeable(problem);

@@ -113,6 +113,7 @@ export const NOTICE_CODES = [
   "WORDS_RESTRICTED",
   // Models and document review
   "NESTED_NOTES",
+  "NOT_NOTES",
   "NO_NOTES",
   "NO_PAIRS",
   "PLAIN_RECAP",
@@ -122,6 +123,7 @@ export const NOTICE_CODES = [
   "UNHELD",
   "UNKNOWN_GATE",
   "UNPUBLISHED",
+  "UNUSED_OBJECTION",
   // Import, export and erasure
   "ALREADY_RESTORED",
   "BACKUPS_ERASED",

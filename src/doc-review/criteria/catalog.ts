@@ -1,11 +1,11 @@
-import { readdirSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import { headingsOf } from "../../util/markdown/markdown.ts";
 import { compareText, quoted } from "../../util/text/text.ts";
 import { markdownBelow } from "../documents/documents.ts";
 import { type FileCache, type FileText, readFileText } from "../documents/file-cache.ts";
-import { builtInFolder } from "../documents/layout.ts";
+import { builtInFolder, GATES } from "../documents/layout.ts";
 import { PARTS, parseMarkdown, textsIn } from "../documents/note-parts.ts";
 import { type Criterion, plainCriterion } from "./criteria.ts";
 
@@ -45,9 +45,15 @@ export function loadCatalog(fileCache: FileCache): Catalog {
     if (!sources.has(id) && !/^critique$|(^|\/)README$/.test(id))
       fileCache.report(path, `This is no gate, since it is not ${gates}/BUNDLE/NAME.md.`);
   }
-  const ownCritique = [`${gates}/critique.md`, ...(commonplace ? [`${commonplace}/critique-note.md`] : [])].find(
-    (path) => fileCache.read(path).text !== undefined,
-  );
+  if (gates !== GATES && !existsSync(join(root, gates)))
+    fileCache.report(gates, "This folder of gates, which [review] names, does not exist.");
+  const critiques = [`${gates}/critique.md`, ...(commonplace ? [`${commonplace}/critique-note.md`] : [])];
+  const ownCritique = critiques.find((path) => {
+    const reading = fileCache.read(path);
+    if (reading.text === undefined && !reading.isMissing)
+      fileCache.report(path, `This critique is left out, since it ${reading.why}.`);
+    return reading.text !== undefined;
+  });
   const critique = ownCritique ? fileCache.read(ownCritique) : readFileText(join(builtIn, "critique.md"));
   if (critique.text === undefined) throw new Error(`The package's critique.md ${critique.why}.`);
   const catalog: Catalog = {

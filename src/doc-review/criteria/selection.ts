@@ -1,19 +1,34 @@
 import { posix } from "node:path";
 import { VouchError } from "../../core/errors/errors.ts";
-import { didYouMean, quoted, unique } from "../../util/text/text.ts";
+import type { Notice } from "../../core/errors/notices.ts";
+import { didYouMean, quoted, someOf, unique } from "../../util/text/text.ts";
 import type { FileCache } from "../documents/file-cache.ts";
-import { COLLECTION_FILE, hasType, typeName } from "../documents/note-types.ts";
+import { COLLECTION_FILE, foldersAbove, hasType, typeName } from "../documents/note-types.ts";
 import type { Note } from "../documents/reviewed-note.ts";
 import { type Catalog, LENSES } from "./catalog.ts";
-import { collectionOf, typeSpecOf } from "./conformance.ts";
+import { collectionOf, isLabelOnly, typeSpecOf } from "./conformance.ts";
 import { type Criterion, lensOf, type Pair } from "./criteria.ts";
+
+/** A note that cannot be judged against something that was asked for. */
+export interface Unjudged {
+  note: string;
+  /** A lens, or a gate's id. */
+  criterion: string;
+  reason: string;
+}
+
+export interface Coverage {
+  pairs: Pair[];
+  unjudged: Unjudged[];
+  /** Whether something that was asked for can have no result. */
+  hasGaps: boolean;
+  notices: Notice[];
+}
 
 export interface Selection {
   includes(criterion: Criterion): boolean;
-  /** The pairs that apply to a note. */
-  pairsOf(note: Note): Pair[];
-  /** How many of the gates that were asked for cannot be used. */
-  broken: number;
+  /** The pairs that apply to these notes, and what is left without one. */
+  cover(notes: readonly Note[]): Coverage;
 }
 
 function applies({ requires_type, requires_trait }: Criterion, note: Note): boolean {
@@ -70,17 +85,51 @@ export function select(fileCache: FileCache, catalog: Catalog, given: readonly s
   const broken = catalog.broken.filter(isNamed);
   for (const { identity, why } of broken) fileCache.report(identity, `This gate is left out, since ${why}.`);
   const fixed = [...catalog.gates, catalog.critique].filter(includes);
-  return {
-    includes,
-    broken: broken.length,
-    pairsOf(note) {
-      const own = [typeSpecOf(fileCache, note), collectionOf(fileCache, note)].filter(
-        (criterion) => criterion !== undefined,
-      );
-      return [...fixed.filter((criterion) => applies(criterion, note)), ...own.filter(includes)].map((criterion) => ({
+  const isEverything = allGates(catalog).every((name) => names.includes(name));
+  const depends = ({ requires_type, requires_trait }: Criterion) => requires_type.length + requires_trait.length > 0;
+
+  function coverOne(note: Note): Omit<Coverage, "notices"> {
+    const [spec, contract] = [typeSpecOf(fileCache, note), collectionOf(fileCache, note)];
+    const own = [spec, contract].filter((found) => typeof found === "object").filter(includes);
+    const asksType = names.includes("type") || types.some((type) => note.flaw || hasType(note, type));
+    const asksContract =
+      names.includes("collection") || collections.some((path) => foldersAbove(note.path).includes(posix.dirname(path)));
+    // Without its front matter, there is no telling whether these apply.
+    const undecided = note.flaw ? [...fixed.filter(depends).map(({ id }) => id), ...(asksType ? ["type"] : [])] : [];
+    const reasons = [
+      ...undecided.map((criterion) => ({ criterion, reason: "its front matter does not parse" })),
+      ...(asksContract && typeof contract === "string" ? [{ criterion: "collection", reason: contract }] : []),
+    ];
+    const ofType = asksType && typeof spec === "string" ? [{ criterion: "type", reason: spec }] : [];
+    return {
+      pairs: [...fixed.filter((criterion) => applies(criterion, note)), ...own].map((criterion) => ({
         note,
         criterion,
-      }));
-    },
-  };
+      })),
+      unjudged: [...reasons, ...ofType].map((found) => ({ note: note.path, ...found })),
+      // Many sites use `type` as a mere label. That must not fail every sweep of all gates.
+      hasGaps: reasons.length > 0 || (ofType.length > 0 && !(isEverything && isLabelOnly(fileCache, note))),
+    };
+  }
+
+  function cover(notes: readonly Note[]): Coverage {
+    const each = notes.map(coverOne);
+    const pairs = each.flatMap((one) => one.pairs);
+    const bare = notes.filter((_, index) => each[index]?.pairs.length === 0 && each[index].unjudged.length === 0);
+    const used = new Set(pairs.map(({ criterion }) => criterion.id));
+    const idle = fixed.filter(({ id }) => pairs.length > 0 && names.includes(id) && !used.has(id));
+    const messages = [
+      bare.length > 0 &&
+        broken.length === 0 &&
+        `Nothing of ${someOf(names)} applies to ${someOf(bare.map(({ path }) => path))}, so nothing there is judged.`,
+      idle.length > 0 && `None of these notes has the type or trait for ${someOf(idle.map(({ id }) => id))}.`,
+    ];
+    return {
+      pairs,
+      unjudged: each.flatMap((one) => one.unjudged),
+      hasGaps: broken.length > 0 || each.some((one) => one.hasGaps),
+      notices: messages.flatMap((message): Notice[] => (message ? [{ code: "NO_PAIRS", message }] : [])),
+    };
+  }
+  return { includes, cover };
 }

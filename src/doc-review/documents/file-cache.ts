@@ -29,6 +29,8 @@ export function readFileText(file: string): FileText {
     const text = textOf(readFileSync(file));
     return text === null ? { why: `is ${NOT_TEXT}` } : { text, sha256: sha256(text) };
   } catch (error) {
+    // A file stands where the path has a folder.
+    if (systemCode(error) === "ENOTDIR") return { why: "does not exist", isMissing: true };
     return { why: `cannot be read (${systemCode(error)})` };
   }
 }
@@ -38,7 +40,7 @@ export class FileCache {
   readonly layout: Layout;
   readonly #readings = new Map<string, FileText>();
   readonly #notes = new Map<string, Note | undefined>();
-  readonly #flaws = new Map<string, string>();
+  readonly #flaws = new Map<string, Set<string>>();
 
   constructor(layout: Layout) {
     this.layout = layout;
@@ -77,10 +79,10 @@ export class FileCache {
   }
 
   report(path: string, message: string): void {
-    this.#flaws.set(path, message);
+    this.#flaws.set(path, (this.#flaws.get(path) ?? new Set<string>()).add(message));
   }
 
   get flaws(): SkippedFile[] {
-    return [...this.#flaws].map(([path, message]) => ({ path, message }));
+    return [...this.#flaws].map(([path, messages]) => ({ path, message: [...messages].join(" ") }));
   }
 }

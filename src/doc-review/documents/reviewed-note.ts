@@ -1,6 +1,8 @@
 import { sha256 } from "../../util/hash/hash.ts";
 import { type Markdown, type Part, parseMarkdown, partsHash, partsOf, textsIn } from "./note-parts.ts";
 
+const LIKE_FRONT_MATTER = /^\s*---[ \t]*\n(?:[ \t]*(?:#.*)?\n)*[ \t]*["']?[\w$-]+["']?:(?!\/)/;
+
 /** A Markdown file that is to be judged, as it was read. */
 export class Note {
   readonly path: string;
@@ -21,12 +23,19 @@ export class Note {
     return this.#markdown;
   }
 
+  /** Why its front matter cannot be read, if it has or seems to have any. */
+  get flaw(): string | undefined {
+    const { flaw, hasFrontMatter } = this.markdown;
+    const isStray = !hasFrontMatter && LIKE_FRONT_MATTER.test(this.text);
+    return isStray ? 'it must start in the first line, and end with a line "---"' : flaw;
+  }
+
   get type(): string | undefined {
     return textsIn(this.markdown.meta.type)[0];
   }
 
   get traits(): string[] {
-    return textsIn(this.markdown.meta.traits);
+    return textsIn(textsIn(this.markdown.meta.traits).flatMap((traits) => traits.split(",")));
   }
 
   /** The hash of the parts that a criterion watches. Null means the whole note. */

@@ -2,10 +2,10 @@ import { dump } from "js-yaml";
 import * as z from "zod/mini";
 import { listOf, text as optionalText } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
+import { findWithMarkup, type Place } from "../../util/markdown/find-passage.ts";
 import { quoted } from "../../util/text/text.ts";
 import { readYaml } from "../documents/yaml.ts";
 import { Rejection } from "../model-answers/model-answers.ts";
-import { locateQuote } from "../model-answers/review-findings.ts";
 import { type Bounds, withinBounds } from "./bounds.ts";
 
 // A list of replacements for the operator to choose from. Code applies those that are accepted, so they go in exactly.
@@ -42,13 +42,9 @@ export function choicesText(choices: readonly Choice[]): string {
 }
 
 /** Where the passage stands, other than inside a word. */
-function* placesOf(text: string, passage: string): Generator<{ start: number; end: number }> {
+function placesOf(text: string, passage: string): Place[] {
   const splitsWord = (at: number) => /^[\p{Ll}\p{Lu}\d]{2}$/u.test(text.slice(Math.max(0, at - 1), at + 1));
-  for (let from = 0, found = locateQuote(text, passage); found; found = locateQuote(text.slice(from), passage)) {
-    const place = { start: from + found.start, end: from + found.end };
-    if (!splitsWord(place.start) && !splitsWord(place.end)) yield place;
-    from = place.start + 1;
-  }
+  return findWithMarkup(text, passage).filter(({ start, end }) => !splitsWord(start) && !splitsWord(end));
 }
 
 /** The list, and the text with the accepted ones in it. It refuses a list that cannot be applied, with the line at fault. */
@@ -66,7 +62,7 @@ export function applyChoices(
     if (decision === "reject") continue;
     const fault = (complaint: string, hint: string) => faultAt([index], `${quoted(passage)} ${complaint}.`, hint);
     const [place, again] = placesOf(text, passage);
-    if (!place) throw fault("is not in the note", "Copy the passage exactly.");
+    if (!place) throw fault("is not in the note", "Copy the passage exactly, with its Markdown.");
     if (again) throw fault("is in the note more than once", "Take in more of the words around it.");
     if (taken.some(({ start, end }) => start < place.end && place.start < end))
       throw fault("overlaps another passage", "Make one of the two.");

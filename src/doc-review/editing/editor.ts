@@ -114,9 +114,9 @@ export class Editor {
   }
 
   unanswered(job: string, { state, reason }: Unanswered): Halt {
-    const { folder, stop, launches } = this.reviewRun.calls;
+    const { folder, stop, launches, fileOf } = this.reviewRun.calls;
     const last = launches.all.findLast((launch) => launch.job === job);
-    const file = last ? `${folder.path}/launches/${last.id}/launch.json` : `${folder.path}/run.json`;
+    const file = last ? fileOf(last) : `${folder.path}/run.json`;
     const isKept = state !== "not-run" && last?.attempt?.outcome !== "failed";
     const retry = isKept ? ` Once the cause is mended: vouch review retry ${this.#runWord} ${shellWord(job)}` : "";
     return new Halt("incomplete", {

@@ -41,8 +41,7 @@ export function subjectOf(fileCache: FileCache, workflow: WorkflowName, given: s
   if (note.text.length > LIMITS.editedLength)
     throw refuse(`is over the ${LIMITS.editedLength} characters that a model can be asked to rewrite`, "Split it.");
   fileCache.layout.secrets.refuseIn(note.text, given);
-  if (note.markdown.flaw)
-    throw refuse(`has front matter that does not parse (${note.markdown.flaw})`, "Mend that first.");
+  if (note.flaw) throw refuse(`has front matter that does not parse (${note.flaw})`, "Mend that first.");
   return { note, bytes, folder: workflowFolder(fileCache.layout, workflow, path, note.versionFor(null)) };
 }
 

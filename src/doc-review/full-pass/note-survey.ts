@@ -9,6 +9,7 @@ import { partsOf } from "../documents/note-parts.ts";
 import { Note } from "../documents/reviewed-note.ts";
 import type { Editor } from "../editing/editor.ts";
 import { type Judged, jobsFor, judge } from "../gate-jobs/gate-jobs.ts";
+import { recordObjections } from "../gate-jobs/objections.ts";
 
 export const METHODS = ["compression", "composition-friction", "premise-decomposition", "connect"];
 
@@ -62,7 +63,7 @@ export async function survey(editor: Editor, phase: string, text: string): Promi
   });
   const pairs = [
     ...methods.map((criterion) => ({ note, criterion })),
-    ...select(fileCache, catalog, [...allGates(catalog), "critique"]).pairsOf(note),
+    ...select(fileCache, catalog, [...allGates(catalog), "critique"]).cover([note]).pairs,
   ];
   const jobs = jobsFor(pairs, "bundle").map((job) => ({ ...job, name: phase + job.name.slice(note.path.length) }));
   const judging = { calls: reviewRun.calls, fileCache, profile: editor.profile(), env: context.env };
@@ -70,11 +71,14 @@ export async function survey(editor: Editor, phase: string, text: string): Promi
   // Every call must end before the run's lock is released, even if one of them throws.
   const settled = await Promise.allSettled(jobs.map((job) => reviewRun.limit(() => judge(job, judging))));
 
+  for (const one of settled)
+    if (one.status === "fulfilled") editor.notices.push(...recordObjections(fileCache, note, one.value));
   const reviews = settled.flatMap((one, index) => {
     if (one.status === "rejected") throw one.reason;
-    if (one.value.state === "answered") return one.value.value;
-    if (one.value.state !== "not-run") editor.mark(phase, "problem", one.value.reason);
-    throw editor.unanswered(jobs[index]?.name ?? phase, one.value);
+    const { reviews, unanswered } = one.value;
+    if (!unanswered) return reviews;
+    if (unanswered.state !== "not-run") editor.mark(phase, "problem", unanswered.reason);
+    throw editor.unanswered(jobs[index]?.name ?? phase, unanswered);
   });
   for (const { criterion, text } of reviews) editor.keep(`${phase}/${criterion.id}.md`, `${text}\n`);
   editor.mark(phase, "done");

@@ -60,7 +60,7 @@ export class LinkedFiles {
     // A contract is asked only for what it adds to the spec of the note's type.
     const spec = criteria[0]?.kind === "collection" ? typeSpecOf(fileCache, note) : undefined;
     const upFront = [
-      ...(spec ? [spec.identity] : []),
+      ...(typeof spec === "object" ? [spec.identity] : []),
       ...(criteria.some(({ reads }) => reads === "links") ? links : []),
     ];
     // Half the room is left for what the model asks for.

@@ -20,9 +20,15 @@ export interface Review {
   text: string;
 }
 
-/** Why the model cannot judge, if its first heading is "Problem". A later such heading may belong to a suggested revision. */
+const GATE_HEADING = /^# Gate: *`?(\S+?)`? *$/m;
+
+/**
+ * Why the model cannot judge, if its first heading is "Problem". A later such heading may belong to a suggested revision.
+ * A problem with one gate of several is none of the whole answer.
+ */
 export function problemIn(answer: string): string | undefined {
   const [own = ""] = answer.split(/^<revised>/m);
+  if (sectionsOf(own).length > 1 && /^## Result:/m.test(own)) return undefined;
   const [, problem] = /^#+ Problem\b:?(.*)/is.exec(own.slice(Math.max(0, own.search(/^#+ (?!Gate:)/m)))) ?? [];
   return problem === undefined ? undefined : clip(problem.trim(), LIMITS.lineLength);
 }
@@ -38,29 +44,45 @@ export function requestIn(answer: string): string[] | undefined {
   return paths.length > 0 && !/^## Result:/m.test(answer) ? unique(paths) : undefined;
 }
 
-/** One review for each criterion. Where there are several, each stands under its gate's heading. */
-export function reviewsIn(answer: string, criteria: readonly Criterion[], note: string): Review[] {
-  const whole = unfenced(answer);
-  const [, ...parts] = whole.split(/^# Gate: *`?(\S+?)`? *$/m);
-  return criteria.map((criterion) => {
-    const own = parts.filter((_, index) => index % 2 === 1 && parts[index - 1] === criterion.id);
-    const [text] = (criteria.length === 1 ? [whole] : own).map((part) =>
-      part
-        .trim()
-        .replace(/\n[-*_]{3,}$/, "")
-        .trim(),
-    );
-    if (text === undefined || own.length > 1)
-      throw new Rejection(`it must have exactly one line "# Gate: ${criterion.id}"`);
-    try {
-      return { criterion, outcome: outcomeOf(text, criterion, note), text };
-    } catch (error) {
-      throw error instanceof Rejection && criteria.length > 1
-        ? new Rejection(`under ${criterion.id}, ${error.message}`)
-        : error;
-    }
-  });
+function sectionsOf(answer: string): { id: string; text: string }[] {
+  const [, ...parts] = answer.split(GATE_HEADING);
+  return parts.flatMap((id, index) => (index % 2 === 0 ? { id, text: parts[index + 1] ?? "" } : []));
 }
+
+/** The review of one criterion. Where several were asked for, each stands under its gate's heading. */
+export function reviewIn(answer: string, criterion: Criterion, note: string, isOneOfSeveral = false): Review {
+  const whole = unfenced(answer);
+  const sections = sectionsOf(whole);
+  const own = sections.filter(({ id }) => id === criterion.id);
+  const isAlone = !isOneOfSeveral && own.length === sections.length;
+  if (own.length > 1 || (!isAlone && own.length === 0))
+    throw new Rejection(`it must have exactly one line "# Gate: ${criterion.id}"`);
+  const text = (isAlone ? whole : (own[0]?.text ?? ""))
+    .trim()
+    .replace(/\n[-*_]{3,}$/, "")
+    .trim();
+  try {
+    return { criterion, outcome: outcomeOf(text, criterion, note), text };
+  } catch (error) {
+    throw error instanceof Rejection && !isAlone ? new Rejection(`under ${criterion.id}, ${error.message}`) : error;
+  }
+}
+
+/** The gravest thing that an answer which cannot be used says of a criterion. What is under no heading of its own may be of any. */
+export function objectionIn(answer: string, { id }: Criterion): "warn" | "fail" | undefined {
+  const own = sectionsOf(answer).filter((section) => section.id === id);
+  const text = own.length > 0 ? own.map((section) => section.text).join("\n") : answer;
+  const said = [
+    ...findingsOf(text).map(({ level }) => level),
+    ...[...text.matchAll(/^[#*_ ]*(?:\w+ )?(?:result|verdict|outcome)[*_:\s]+(warn|fail)/gim)].map(([, word]) =>
+      word?.toLowerCase(),
+    ),
+  ];
+  return (["fail", "warn"] as const).find((level) => said.includes(level));
+}
+
+export const isGraver = (outcome: Outcome, than: Outcome): boolean =>
+  OUTCOMES.indexOf(outcome) > OUTCOMES.indexOf(than);
 
 const VERDICT_WORD = "(pass|warn|fail|report|info|ok|error|unknown)(ed|ing)?\\b";
 

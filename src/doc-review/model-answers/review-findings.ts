@@ -1,4 +1,4 @@
-import { straightened } from "../../util/markdown/find-passage.ts";
+import { findPassage, type Place } from "../../util/markdown/find-passage.ts";
 import { clip } from "../../util/text/text.ts";
 
 export const LEVELS = ["info", "warn", "fail"] as const;
@@ -56,23 +56,6 @@ export function worstFinding(review: string): string | null {
 export const missingPartOf = (text: string, quote: string): string | undefined =>
   locateQuote(text, quote) ? undefined : quote.split("\n").find((line) => !locateQuote(text, line));
 
-/** Where the text first has the quotation: letter for letter, but however its lines are wrapped and its quotes curled. */
-export function locateQuote(text: string, quote: string): { start: number; end: number } | undefined {
-  const gap = /(?:\s+>(?=\s))*\s+/g;
-  const flat = straightened(text).replace(gap, " ");
-  // A model may put it in quotation marks.
-  const forms = [straightened(quote), straightened(quote).replace(/^"(.+)"$/s, "$1")].map((form) =>
-    ` ${form}`.replace(gap, " ").trim(),
-  );
-  const wanted = forms.find((form) => form !== "" && flat.includes(form));
-  if (wanted === undefined) return undefined;
-  const offsetOf = (at: number) => {
-    for (const { 0: space, index } of text.matchAll(gap)) {
-      if (index >= at) break;
-      at += space.length - 1;
-    }
-    return at;
-  };
-  const start = flat.indexOf(wanted);
-  return { start: offsetOf(start), end: offsetOf(start + wanted.length) };
-}
+/** Where the text first has a model's quotation, which it may have put in quotation marks. */
+export const locateQuote = (text: string, quote: string): Place | undefined =>
+  quote === "" ? undefined : (findPassage(text, quote) ?? findPassage(text, quote.replace(/^["“](.+)["”]$/s, "$1")));

@@ -7,7 +7,7 @@ import { compareText, grouped, shellWord } from "../../util/text/text.ts";
 import { type Catalog, LENSES, loadCatalog } from "../criteria/catalog.ts";
 import { conformanceAt } from "../criteria/conformance.ts";
 import type { Criterion } from "../criteria/criteria.ts";
-import { allGates, select } from "../criteria/selection.ts";
+import { allGates, select, type Unjudged } from "../criteria/selection.ts";
 import type { StatusRequest } from "../doc-review.ts";
 import { markdownBelow, notesNamed } from "../documents/documents.ts";
 import { FileCache, type SkippedFile } from "../documents/file-cache.ts";
@@ -43,6 +43,7 @@ export interface ReviewStatus {
   counts: ReviewCounts;
   /** Result files whose note or criterion is gone. They are safe to delete. */
   orphaned: string[];
+  unjudged: Unjudged[];
   /** Files that were left out. */
   flaws: SkippedFile[];
   /** The sweep that would ask for what is not fresh. */
@@ -53,6 +54,7 @@ export interface ReviewStatus {
 interface Covered {
   pairs: PairFreshness[];
   orphaned: Result[];
+  unjudged: Unjudged[];
   notices: Notice[];
 }
 
@@ -61,7 +63,7 @@ export function reviewStatus(context: Pick<ReviewContext, "layout">, request: St
   const fileCache = new FileCache(context.layout);
   const catalog = loadCatalog(fileCache);
   const { notes = [], criteria = [], fresh, stale, outcomes = [], limit = DEFAULT_ROWS } = request;
-  const { pairs, orphaned, notices } =
+  const { pairs, orphaned, unjudged, notices } =
     notes.length > 0 ? ofNotes(fileCache, catalog, request) : ofResults(fileCache, catalog, criteria);
   const counts: ReviewCounts = { fresh: 0, stale: 0, missing: 0, orphaned: orphaned.length, warn: 0, fail: 0 };
   for (const { state, result } of pairs) {
@@ -95,9 +97,10 @@ export function reviewStatus(context: Pick<ReviewContext, "layout">, request: St
     more: complete ? null : ["vouch review status", ...scope, ...named, ...filters, "--limit", ranked.length].join(" "),
     counts,
     orphaned: orphaned.map(({ file }) => file).sort(compareText),
+    unjudged,
     flaws: fileCache.flaws,
     next: due && ["vouch review run gates", ...due, "--dry-run"].join(" "),
-    ...(request.format === "sarif" && { sarif: sarifOf(wanted, fileCache.flaws) }),
+    ...(request.format === "sarif" && { sarif: sarifOf(wanted, unjudged, fileCache.flaws) }),
     notices,
   };
 }
@@ -124,15 +127,17 @@ function ofNotes(
   const selection = select(fileCache, catalog, criteria.length > 0 ? criteria : allGates(catalog));
   const [{ notes, notices }, freshness] = [notesNamed(fileCache, named, recursive), new Freshness(fileCache)];
   const criterionOf = criterionFinder(fileCache, catalog);
+  const coverage = selection.cover(notes);
   return {
-    pairs: notes.flatMap((note) => selection.pairsOf(note).map((pair) => freshness.of(pair))),
+    pairs: coverage.pairs.map((pair) => freshness.of(pair)),
+    unjudged: coverage.unjudged,
     orphaned: [
       ...notes.flatMap(({ path }) =>
         [...freshness.results.of(path).values()].filter((result) => criterionOf(result) === undefined),
       ),
       ...followMoves(fileCache, freshness, criterionOf).lost,
     ],
-    notices,
+    notices: [...notices, ...coverage.notices],
   };
 }
 
@@ -142,8 +147,11 @@ function ofResults(fileCache: FileCache, catalog: Catalog, criteria: string[]): 
   const [freshness, criterionOf] = [new Freshness(fileCache), criterionFinder(fileCache, catalog)];
   const { moved, lost: orphaned } = followMoves(fileCache, freshness, criterionOf);
   const pairs: PairFreshness[] = [];
-  for (const path of freshness.results.notes().sort(compareText)) {
-    const note = fileCache.note(path);
+  const paths = freshness.results.notes().sort(compareText);
+  for (const path of paths) {
+    const [note, reading] = [fileCache.note(path), fileCache.read(path)];
+    if (reading.text === undefined && !reading.isMissing)
+      fileCache.report(path, `It ${reading.why}, so its results are left out.`);
     for (const result of note ? freshness.results.of(path).values() : []) {
       const criterion = criterionOf(result);
       if (criterion === undefined) orphaned.push(result);
@@ -155,7 +163,8 @@ function ofResults(fileCache: FileCache, catalog: Catalog, criteria: string[]): 
       ({ note, criterion }) => selection.includes(criterion) && !freshness.results.of(note.path).has(criterion.id),
     ),
   );
-  return { pairs, orphaned, notices: [] };
+  const { unjudged } = selection.cover(paths.flatMap((path) => fileCache.note(path) ?? []));
+  return { pairs, orphaned, unjudged, notices: [] };
 }
 
 /** A note that is gone may have moved. These are the pairs that its results then hold for, and the results that hold for none. */

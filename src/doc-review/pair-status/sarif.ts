@@ -1,5 +1,6 @@
 import { sarifMessage } from "../../util/text/escape.ts";
 import { plural } from "../../util/text/text.ts";
+import type { Unjudged } from "../criteria/selection.ts";
 import type { SkippedFile } from "../documents/file-cache.ts";
 import { type Finding, findingsOf, locateQuote } from "../model-answers/review-findings.ts";
 import type { PairFreshness } from "../results/freshness.ts";
@@ -9,14 +10,19 @@ import type { PairFreshness } from "../results/freshness.ts";
 const LEVELS = { info: "note", warn: "warning", fail: "error" };
 
 /** The findings of the fresh results. A stale one speaks of another text, so it is only counted. */
-export function sarifOf(pairs: readonly PairFreshness[], flaws: readonly SkippedFile[]): object {
+export function sarifOf(
+  pairs: readonly PairFreshness[],
+  unjudged: readonly Unjudged[],
+  flaws: readonly SkippedFile[],
+): object {
   const fresh = pairs.filter(({ state }) => state === "fresh");
   const rules = new Map(
     fresh.map(({ criterion: { id, description } }) => [id, { id, shortDescription: sarifMessage(description || id) }]),
   );
-  const unjudged = pairs.length - fresh.length;
+  const due = pairs.length - fresh.length;
   const remarks = [
-    ...(unjudged > 0 ? [`${plural(unjudged, "pair")} without a fresh result.`] : []),
+    ...(due > 0 ? [`${plural(due, "pair")} without a fresh result.`] : []),
+    ...unjudged.map(({ note, criterion, reason }) => `${note}: not judged against ${criterion}, since ${reason}.`),
     ...flaws.map(({ path, message }) => `${path}: ${message}`),
   ];
   return {

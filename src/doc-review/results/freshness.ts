@@ -10,7 +10,7 @@ export type PairState = "fresh" | "stale" | "missing";
 
 export interface PairFreshness extends Pair {
   state: PairState;
-  /** What made it stale: "note", "criterion", or the path of a source. */
+  /** What made it stale: "note", "criterion", the path of a source, or "verdict" where it is disputed. */
   changed: string[];
   /** It may lie under the path that the note had before a move. */
   result: Result | undefined;
@@ -39,6 +39,8 @@ export class Freshness {
     const { note, criterion } = pair;
     const own = this.results.of(note.path).get(criterion.id);
     const changed = own ? this.#changedSince(own.basis, pair) : [];
+    if (own?.isDisputed && changed.length === 0)
+      return { note, criterion, state: "stale", changed: ["verdict"], result: own };
     const result = own && changed.length === 0 ? own : this.#leftBehind(pair);
     if (result) return { note, criterion, state: "fresh", changed: [], result };
     return { note, criterion, state: own ? "stale" : "missing", changed, result: own };
@@ -64,7 +66,9 @@ export class Freshness {
     if (this.#orphansByInputs.size === 0) return undefined;
     const { note, criterion } = pair;
     const result = this.#orphansByInputs.get(`${criterion.id} ${note.versionFor(criterion.watches)}`);
-    return result && this.#changedSince(movedTo(note.path, result.head), pair).length === 0 ? result : undefined;
+    return result && !result.isDisputed && this.#changedSince(movedTo(note.path, result.head), pair).length === 0
+      ? result
+      : undefined;
   }
 }
 

@@ -8,6 +8,14 @@ import { isOutcome, type Outcome } from "../model-answers/model-answers.ts";
 
 // One result file. Those that Vouch wrote are read without a parser of YAML.
 
+/** A warning or failure in an answer that could not be used. */
+export interface Objection {
+  outcome: "warn" | "fail";
+  /** The file that holds the answer. */
+  answer: string;
+  at: string;
+}
+
 /** What a result rests on, and what it says. */
 export interface Basis {
   "note-sha256": string;
@@ -25,6 +33,8 @@ export interface ResultHead extends Basis {
   run?: string;
   launch?: number;
   "completed-at"?: string;
+  /** Set where a later answer about the same texts was graver. */
+  "disputed-by"?: Objection;
 }
 
 /** A path relative to the note, as a link in it would give it. */
@@ -99,6 +109,17 @@ export class Result {
           .slice(1)}}`,
       );
     return { ...((own || markdownAt(`${this.#root}/${this.file}`).meta) as ResultHead), note: this.note };
+  }
+
+  get isDisputed(): boolean {
+    return this.#start ? this.#start.includes("\ndisputed-by: ") : this.head["disputed-by"] !== undefined;
+  }
+
+  /** Whether it was made or disputed after this time. A date in the future is a clock's fault, and would outrank every new review. */
+  isLaterThan(time: string): boolean {
+    const { "disputed-by": objection, "completed-at": completed = "" } = this.head;
+    const own = Date.parse(objection?.at ?? completed);
+    return own > Date.parse(time) && own <= Date.now();
   }
 
   get review(): string {

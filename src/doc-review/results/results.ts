@@ -8,7 +8,7 @@ import { isMarkdown } from "../documents/documents.ts";
 import type { FileCache } from "../documents/file-cache.ts";
 import { stateFolder } from "../documents/layout.ts";
 import { withFrontMatter } from "../documents/note-parts.ts";
-import { Result, type ResultHead } from "./result-file.ts";
+import { type Objection, Result, type ResultHead } from "./result-file.ts";
 
 /** The result files: one for each pair, in a folder named as its note. */
 export class Results {
@@ -70,6 +70,23 @@ export class Results {
     stateFolder(layout, "results");
     writeAtomically(join(layout.root, file), withFrontMatter(head, review));
     return file;
+  }
+
+  /** The stored result, if it is of the same texts as `head` and later. An answer that is replayed must not replace it. */
+  laterThan(id: string, head: ResultHead): Result | undefined {
+    const { note, "completed-at": completed = "" } = head;
+    const stored = Result.read(this.#fileCache.layout.root, { file: this.fileOf(note, id), note, id });
+    const isOfSameTexts =
+      stored?.basis["note-sha256"] === head["note-sha256"] &&
+      stored.basis["criterion-sha256"] === head["criterion-sha256"] &&
+      Object.entries(stored.basis.sources ?? {}).every(
+        ([path, version]) => this.#fileCache.versionOf(path) === version,
+      );
+    return isOfSameTexts && stored.isLaterThan(completed) ? stored : undefined;
+  }
+
+  dispute({ id, head, review }: Result, objection: Objection): void {
+    this.save(id, { ...head, "disputed-by": objection }, review);
   }
 
   remove({ file }: Result): void {

@@ -50,7 +50,7 @@ export function retry(
       );
     const answered = unique(own.filter(({ taken_as }) => taken_as === "answer").map((launch) => launch.key));
     const changed = own.filter((launch) =>
-      key === undefined ? !answered.includes(launch.key) : launch.key.startsWith(key),
+      key === undefined ? !answered.includes(launch.key) && !launch.uncounted : launch.key.startsWith(key),
     );
     if (changed.length === 0) {
       const keys = answered.map((whole) => `--key ${whole.slice(0, KEY_LENGTH)}`).join(" or ");
@@ -61,7 +61,8 @@ export function retry(
         hint,
       );
     }
-    for (const launch of changed) launches.save(launch, { dismissed: true });
+    for (const launch of changed)
+      launches.save(launch, key === undefined && launch.results ? { uncounted: true } : { dismissed: true });
     // A dismissed answer's result is still fresh, so it takes --force to ask again.
     return { changed, flags: key === undefined ? "" : " --force" };
   });

@@ -30,7 +30,11 @@ export interface Launch {
   results?: Record<string, string>;
   /** It is no longer replayed, and no longer counts against the call's attempts. */
   dismissed?: true;
+  /** It gave some of a bundle's results and was then retried. So it is still replayed, but spends no attempt. */
+  uncounted?: true;
 }
+
+export const endOf = ({ ended_at, began_at }: Launch): string => ended_at ?? began_at;
 
 /** Undefined where it never began, or its record is lost. */
 export function readLaunch(run: string, id: number): Launch | undefined {

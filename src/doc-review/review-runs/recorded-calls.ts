@@ -42,8 +42,12 @@ export interface Call<Value> {
   job: string;
   profile: Profile;
   question: Question;
-  /** Throws a `Rejection` for an answer that is not acceptable. It sees replayed answers too, so it must change nothing. */
-  accept(answer: string): Value;
+  /** Throws a `Rejection` for an answer that is not acceptable. It sees replayed answers too, in their order. */
+  accept(answer: string, launch: Launch): Value | Promise<Value>;
+  /** What is still to ask, where `accept` has kept a part of an answer that it rejected. */
+  remainder?(): Question;
+  /** Sees each launch that spent an attempt. */
+  onSpent?(launch: Launch): void;
 }
 
 export interface CallOptions extends Pick<ReviewContext, "env" | "signal"> {
@@ -97,35 +101,42 @@ export class RecordedCalls {
   async ask<Value>(call: Call<Value>): Promise<Asked<Value>> {
     const key = fingerprint([call.job, call.question, describeProfile(call.profile)]);
     const kept = this.#earlier(key).filter(({ dismissed }) => !dismissed);
-    const complaints: string[] = [];
-    while (complaints.length < ATTEMPTS) {
+    let [spent, complaint] = [0, undefined as string | undefined];
+    while (spent < ATTEMPTS) {
       const replay = kept.shift();
       if (replay && !replay.attempt && !(await this.#recover(replay, call.profile)))
         return {
           state: "not-run",
           reason: `Its launch ${replay.id} may still be running. Once it is gone: vouch review acknowledge ${this.folder.path} ${replay.id}`,
         };
-      const launch = replay ?? (await this.#launch(call, key, complaints.at(-1)));
+      const launch =
+        replay ?? (await this.#launch({ ...call, question: call.remainder?.() ?? call.question }, key, complaint));
       const attempt = launch?.attempt;
       if (!launch || !attempt) return { state: "not-run", reason: null };
       if (attempt.outcome === "answered") {
-        const judged = this.#judge(call, launch, attempt.text);
+        const judged = await this.#judge(call, launch, attempt.text);
         if (replay) this.replayed++;
         if (typeof judged !== "string") return judged;
-        complaints.push(judged);
-      } else if (UNANSWERED.some((outcome) => outcome === attempt.outcome)) complaints.push(whyUnanswered(attempt));
-      else if (!replay) return this.#afterFault(attempt);
+        complaint = judged;
+      } else if (UNANSWERED.some((outcome) => outcome === attempt.outcome)) complaint = whyUnanswered(attempt);
+      else if (replay) continue;
+      else return this.#afterFault(attempt);
+      call.onSpent?.(launch);
+      if (!launch.uncounted) spent++;
     }
-    return { state: "out-of-attempts", reason: complaints.at(-1) ?? null };
+    return { state: "out-of-attempts", reason: complaint ?? null };
   }
 
+  /** The file that holds a launch's answer, from the root. */
+  fileOf = ({ id }: Launch): string => `${this.folder.path}/launches/${id}/launch.json`;
+
   /** Returns the accepted answer, or the complaint to send back to the model. */
-  #judge<Value>({ accept }: Call<Value>, launch: Launch, answer: string): Asked<Value> | string {
+  async #judge<Value>({ accept }: Call<Value>, launch: Launch, answer: string): Promise<Asked<Value> | string> {
     try {
       const problem = problemIn(answer);
       const judged: Asked<Value> =
         problem === undefined
-          ? { state: "answered", value: accept(answer), launch }
+          ? { state: "answered", value: await accept(answer, launch), launch }
           : { state: "problem", reason: problem };
       if (!launch.taken_as) this.launches.save(launch, { taken_as: problem === undefined ? "answer" : "problem" });
       return judged;

@@ -3,10 +3,9 @@ import { join } from "node:path";
 import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import type { Notice } from "../../core/errors/notices.ts";
-import { someOf } from "../../util/text/text.ts";
 import { loadCatalog } from "../criteria/catalog.ts";
 import type { Pair } from "../criteria/criteria.ts";
-import { allGates, select } from "../criteria/selection.ts";
+import { allGates, select, type Unjudged } from "../criteria/selection.ts";
 import type { SweepRequest } from "../doc-review.ts";
 import { notesNamed } from "../documents/documents.ts";
 import type { FileCache } from "../documents/file-cache.ts";
@@ -39,6 +38,7 @@ export interface SweepPlan {
   freshness: Freshness;
   pairs: PairFreshness[];
   jobs: Job[];
+  unjudged: Unjudged[];
   /** Whether something that was asked for cannot be judged at all. */
   isIncomplete: boolean;
   notices: Notice[];
@@ -75,13 +75,9 @@ export function planSweep(fileCache: FileCache, request: SweepRequest, resumed: 
     : record.notes.filter(isThere).map((path) => join(layout.root, path));
   for (const path of record.notes) if (!isThere(path)) fileCache.report(path, "It is gone since the run began.");
   const { notes, unread, notices } = notesNamed(fileCache, named, record.recursive);
-  const [selection, freshness] = [select(fileCache, catalog, record.criteria), new Freshness(fileCache)];
-  const pairs = notes.flatMap((note) => selection.pairsOf(note).map((pair) => freshness.of(pair)));
-  if (pairs.length === 0 && notes.length > 0 && selection.broken === 0)
-    notices.push({
-      code: "NO_PAIRS",
-      message: `${someOf(record.criteria)} applies to none of these notes, so nothing is judged.`,
-    });
+  const [coverage, freshness] = [select(fileCache, catalog, record.criteria).cover(notes), new Freshness(fileCache)];
+  const pairs = coverage.pairs.map((pair) => freshness.of(pair));
+  notices.push(...coverage.notices);
 
   const open = new Map(pairs.map((pair) => [keyOf(pair), pair]));
   const jobs = record.jobs.toReversed().flatMap(({ note, criteria }) => {
@@ -104,8 +100,16 @@ export function planSweep(fileCache: FileCache, request: SweepRequest, resumed: 
     ...record.jobs,
     ...added.map(({ note, criteria }) => ({ note: note.path, criteria: criteria.map(({ id }) => id) })),
   ];
-  const isIncomplete = selection.broken + unread > 0 || pairs.length === 0;
-  return { record, freshness, pairs, jobs: [...jobs.reverse(), ...added], isIncomplete, notices };
+  const isIncomplete = coverage.hasGaps || unread > 0 || pairs.length === 0;
+  return {
+    record,
+    freshness,
+    pairs,
+    jobs: [...jobs.reverse(), ...added],
+    unjudged: coverage.unjudged,
+    isIncomplete,
+    notices,
+  };
 }
 
 function requireWhole({ notes, criteria, profile }: SweepRecord, request: SweepRequest): void {

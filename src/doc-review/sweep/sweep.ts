@@ -5,13 +5,15 @@ import { NO_SPEND } from "../../core/model-call/spend.ts";
 import type { Reply } from "../../core/operation/operation.ts";
 import type { Profile } from "../../models/profile-schema.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
-import type { Criterion } from "../criteria/criteria.ts";
+import type { Unjudged } from "../criteria/selection.ts";
 import type { SweepRequest } from "../doc-review.ts";
 import { FileCache, type SkippedFile } from "../documents/file-cache.ts";
-import { type Judging, judge } from "../gate-jobs/gate-jobs.ts";
+import { type Judged, type Judging, judge } from "../gate-jobs/gate-jobs.ts";
+import { recordObjections } from "../gate-jobs/objections.ts";
 import type { Outcome } from "../model-answers/model-answers.ts";
 import { worstFinding } from "../model-answers/review-findings.ts";
 import { movedTo } from "../results/freshness.ts";
+import type { Results } from "../results/results.ts";
 import { KEY_LENGTH } from "../review-runs/amend-run.ts";
 import { Launches } from "../review-runs/launches.ts";
 import { lockRun } from "../review-runs/lock-run.ts";
@@ -49,6 +51,7 @@ export interface SweepReport extends Omit<ReviewRunReport, "run"> {
   calls: number;
   counts: Record<SweptPair["state"], number>;
   pairs: SweptPair[];
+  unjudged: Unjudged[];
   /** Files that were left out. */
   flaws: SkippedFile[];
   /** The command that goes on, where something is left to ask. */
@@ -102,6 +105,7 @@ export async function sweep(context: ReviewContext, request: SweepRequest): Prom
       spend: NO_SPEND,
       counts,
       pairs: [...pairs.values()],
+      unjudged: plan.unjudged,
       stopped: null,
       guard: null,
       ...asked,
@@ -118,7 +122,7 @@ export async function sweep(context: ReviewContext, request: SweepRequest): Prom
 /** A profile may be mended while no model has answered under it. After that, one run would have two judges. */
 function requireSameJudge(run: RunFolder, { judge }: SweepRecord, profile: Profile): void {
   if (!judge || fingerprint(judge) === fingerprint(describeProfile(profile))) return;
-  if (!new Launches(run.absolute).all.some(({ taken_as }) => taken_as)) return;
+  if (!new Launches(run.absolute).all.some(({ taken_as, results }) => taken_as || results)) return;
   throw new VouchError(
     "conflict",
     `That run keeps its profile, and ${profile.name} is no longer ${Object.values(judge).filter(Boolean).join(" ")}.`,
@@ -172,28 +176,31 @@ function plannedPairs({ pairs, jobs, freshness: { results } }: SweepPlan, refile
 async function askAll(
   { calls, limit, advance }: ReviewRun,
   judging: Omit<Judging, "calls">,
-  { jobs, freshness }: SweepPlan,
+  { jobs, freshness, notices }: SweepPlan,
   pairs: Map<string, SweptPair>,
 ): Promise<void> {
   const pending = jobs.map((job) =>
     limit(async () => {
-      const asked = await judge(job, { ...judging, calls });
-      const record = (criterion: Criterion, found: Partial<SweptPair>) =>
+      const judgment = await judge(job, { ...judging, calls });
+      const { reviews, unanswered } = judgment;
+      for (const criterion of job.criteria) {
+        const review = reviews.find((one) => one.criterion === criterion);
+        const found = review ? saved(freshness.results, review) : unanswered;
         Object.assign(pairs.get(keyOf({ note: job.note, criterion })) ?? {}, found);
-      if (asked.state !== "answered") for (const criterion of job.criteria) record(criterion, asked);
-      else
-        for (const { criterion, outcome, head, text } of asked.value) {
-          const result = freshness.results.save(criterion.id, head, text);
-          record(criterion, {
-            state: "reviewed",
-            outcome,
-            finding: worstFinding(text),
-            result,
-            key: asked.launch.key.slice(0, KEY_LENGTH),
-          });
-        }
-      if (asked.state !== "not-run") advance();
+      }
+      notices.push(...recordObjections(judging.fileCache, job.note, judgment));
+      if (unanswered?.state !== "not-run") advance();
     }).catch((error: unknown) => calls.stopFor(error)),
   );
   await Promise.all(pending);
+}
+
+function saved(results: Results, { criterion, outcome, head, text, key }: Judged): Partial<SweptPair> {
+  const later = results.laterThan(criterion.id, head);
+  if (later?.isDisputed)
+    return { state: "not-run", reason: "A later answer disputes the one of this run. Start a sweep without --resume." };
+  if (later)
+    return { state: "fresh", outcome: later.basis.outcome, finding: worstFinding(later.review), result: later.file };
+  const result = results.save(criterion.id, head, text);
+  return { state: "reviewed", outcome, finding: worstFinding(text), result, key: key.slice(0, KEY_LENGTH) };
 }

@@ -1,10 +1,11 @@
 import type { Output } from "../../../app/operations.ts";
 import { formatSpend } from "../../../core/model-call/spend.ts";
+import type { Unjudged } from "../../../doc-review/criteria/selection.ts";
 import type { SkippedFile } from "../../../doc-review/documents/file-cache.ts";
 import type { ReviewStatus, StatusRow } from "../../../doc-review/pair-status/pair-status.ts";
 import type { Amended } from "../../../doc-review/review-runs/amend-run.ts";
 import type { SweepReport, SweptPair } from "../../../doc-review/sweep/sweep.ts";
-import { clip, plural, shellWord, someOf, unique } from "../../../util/text/text.ts";
+import { clip, grouped, plural, shellWord, someOf, unique } from "../../../util/text/text.ts";
 import type { Colour } from "../../output/colours.ts";
 import { columns, moreOf, type Rendering, type Screen, section, shorten } from "../../output/output.ts";
 import { counted, countsLine } from "../proof/render-review-counts.ts";
@@ -50,6 +51,17 @@ export const flawLines = (flaws: SkippedFile[], screen: Screen) =>
     screen,
   );
 
+/** One line for each note and reason, after the lines of any jobs that have no answer. */
+export function unjudgedLines(unjudged: readonly Unjudged[], screen: Screen, stuck: string[] = []): string[] {
+  const keyOf = ({ note, reason }: Unjudged) => `${note} ${reason}`;
+  const alike = grouped(unjudged, keyOf);
+  const lines = [...new Map(unjudged.map((one) => [keyOf(one), one]))].map(
+    ([key, { note, reason }]) =>
+      `  ${note} against ${someOf(alike(key).map(({ criterion }) => criterion))}: ${reason}.`,
+  );
+  return section("Not judged", firstOf([...stuck, ...lines], screen), screen);
+}
+
 export const sarifText = (sarif: object): string => `${JSON.stringify(sarif, null, 2)}\n`;
 
 function rowOf({ note, criterion, state, changed, outcome, model }: StatusRow): string[] {
@@ -80,6 +92,7 @@ export function renderReviewStatus(status: ReviewStatus, screen: Screen): Render
         ),
         screen,
       ),
+      ...unjudgedLines(status.unjudged, screen),
       ...flawLines(flaws, screen),
     ],
     more: moreOf(status),
@@ -124,11 +137,11 @@ export function guardLines({ guard }: Pick<SweepReport, "guard">, { paint }: Scr
 }
 
 export function renderSweep(report: SweepReport, screen: Screen): Rendering {
-  const { pairs, counts, calls, stopped, flaws, run } = report;
+  const { pairs, counts, calls, stopped, unjudged, flaws, run } = report;
   if (report.dry_run) {
     const due = `${plural(counts["not-run"], "pair")} to review in ${plural(calls, "call")}`;
     return {
-      lines: [`${due}; ${counts.fresh} fresh.`, ...flawLines(flaws, screen)],
+      lines: [`${due}; ${counts.fresh} fresh.`, ...unjudgedLines(unjudged, screen), ...flawLines(flaws, screen)],
       next: calls > 0 ? "the same without --dry-run, and with --budget to cap it" : null,
     };
   }
@@ -147,13 +160,10 @@ export function renderSweep(report: SweepReport, screen: Screen): Rendering {
       `${plural(pairs.length, "pair")}${pairs.length > 0 ? `: ${counted(counts)}` : ""}${found.length + (outcomes.pass ?? 0) > 0 ? `. Outcomes: ${counted(outcomes)}` : ""}.`,
       ...spendLines(report, screen, ` to ${report.profile}`),
       ...withFindings(firstOf(table(rows, screen), screen), found, screen),
-      ...section(
-        "Not judged",
-        firstOf(
-          stuck.map((pair) => stuckLine(pair, screen)),
-          screen,
-        ),
+      ...unjudgedLines(
+        unjudged,
         screen,
+        stuck.map((pair) => stuckLine(pair, screen)),
       ),
       ...flawLines(flaws, screen),
       ...(stopped ? ["", `${screen.paint("red", "Stopped:")} ${stopped.message}`] : []),
