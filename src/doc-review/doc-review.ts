@@ -62,6 +62,8 @@ export const fullPassInput = () =>
     ...workflowFields(),
     ...callFields(),
     direction: optional(text(LIMITS.lineLength), "What the note is to contribute, where a packet left that to you"),
+    skip: optional(listOf(text(LIMITS.pathLength)), "Gates, bundles, lenses or reports to leave out of the surveys"),
+    dry_run: optional(z.boolean(), "Only count the calls, and estimate their cost"),
   });
 
 export function reviseInput() {

@@ -62,7 +62,7 @@ export async function editing(workers = {}, files = {}, options = {}) {
       const answer = script[Math.min(asked.filter((one) => one === (step ?? "survey")).length, script.length) - 1];
       if (answer !== undefined) return typeof answer === "function" ? answer(request.prompt) : answer;
       if (step) return "## No change\nIt is fine.";
-      return namesIn(request.prompt, "criterion")[0].includes("own/")
+      return /^(own|types)\//.test(namesIn(request.prompt, "criterion")[0])
         ? answering(request)
         : "## Summary\nSeen.\n## Result: REPORT";
     },

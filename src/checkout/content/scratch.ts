@@ -16,7 +16,10 @@ import type { ContentStore } from "./content-store.ts";
 import { isGone, type KeptFile } from "./kept-file.ts";
 
 /** Makes an empty folder for a copy of the project, which is removed when `use` returns. */
-export async function inScratchFolder<T>(original: Repository, use: (root: string) => Promise<T>): Promise<T> {
+export async function inScratchFolder<T>(
+  original: Pick<Repository, "root">,
+  use: (root: string) => Promise<T>,
+): Promise<T> {
   const folder = realpathSync.native(mkdtempSync(join(temporaryFolder(), "vouch-")));
   const callOff = removeIfKilled(folder);
   try {

@@ -91,7 +91,7 @@ export const reviewOperations = {
         notes: optional(listOf(line(), LIMITS.pageItems), "The notes, or their packets (default: all)"),
       }),
     handler: async (workspace, { notes }) =>
-      (await import("../../doc-review/full-pass/decision-packets.ts")).checkPackets(await contextOf(workspace), notes),
+      (await import("../../doc-review/packets/packets.ts")).checkPackets(await contextOf(workspace), notes),
   }),
 
   review_retry: defineOperation({

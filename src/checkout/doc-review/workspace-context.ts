@@ -21,6 +21,7 @@ export function reviewContext(workspace: Workspace): ReviewContext {
     profiles: (others) => projectProfiles(layout.root, env, others),
     profileFor: (effort) => loadProject(layout.root).review.effort?.[effort],
     budget: (purpose) => (hasLedger(workspace) ? { meter: spaceMeter(workspace, purpose), notices } : undefined),
+    withValidator: async (note, use) => (await import("./validator.ts")).withValidator(workspace, layout, note, use),
     watchCheckout: () => watchCheckout(workspace, layout),
   };
 }

@@ -60,13 +60,20 @@ export interface Project {
   review: z.output<ReturnType<typeof reviewSchema>>;
 }
 
-const DEFAULT_TIMEOUT = 10 * MINUTE;
+export const DEFAULT_TIMEOUT = 10 * MINUTE;
 
-/** The table `[review]`: its folders, whether Vouch's own gates count too, and the profile for each effort of a pass. */
-function reviewSchema(inside: z.ZodMiniString<string>) {
+/** The table `[review]`: its folders, whether Vouch's own gates count too, the profile for each effort of a pass, and the validator. */
+function reviewSchema(inside: z.ZodMiniString<string>, validate: z.ZodMiniOptional<z.ZodMiniType<string | string[]>>) {
   const [folder, profile] = [z.optional(inside), z.optional(name())];
   const effort = z.optional(z.strictObject({ simple: profile, judgment: profile }));
-  return z.strictObject({ gates: folder, steps: folder, state: folder, built_in: z.optional(z.boolean()), effort });
+  return z.strictObject({
+    gates: folder,
+    steps: folder,
+    state: folder,
+    built_in: z.optional(z.boolean()),
+    effort,
+    validate,
+  });
 }
 
 const cautionsSchema = (inside: z.ZodMiniString<string>) =>
@@ -124,7 +131,7 @@ export const projectSchema = once(() => {
     land: z.optional(z.lazy(landSchema)),
     profile: z.optional(name()),
     profiles: z.optional(z.record(profileName(), z.lazy(profileSchema))),
-    review: z.optional(z.lazy(() => reviewSchema(inside))),
+    review: z.optional(z.lazy(() => reviewSchema(inside, command))),
   });
 });
 
@@ -216,7 +223,7 @@ export function checkNamed(project: Project, name: string): Check {
   return project.checks.find((check) => check.name === name) ?? undeclaredCheck(name);
 }
 
-function commandWords(key: string, run: string | string[]): string[] {
+export function commandWords(key: string, run: string | string[]): string[] {
   const words = typeof run === "string" ? splitLine(key, run) : run;
   if (!words[0]) throw invalid(`${key} names no program.`, 'Give it a command, as in run = "npm test".');
   return words;

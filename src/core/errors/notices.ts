@@ -112,6 +112,7 @@ export const NOTICE_CODES = [
   "SECRET_MASKED",
   "WORDS_RESTRICTED",
   // Models and document review
+  "DECISION_STANDS",
   "NESTED_NOTES",
   "NOT_NOTES",
   "NO_NOTES",
@@ -124,6 +125,7 @@ export const NOTICE_CODES = [
   "UNKNOWN_GATE",
   "UNPUBLISHED",
   "UNUSED_OBJECTION",
+  "UNVALIDATED",
   // Import, export and erasure
   "ALREADY_RESTORED",
   "BACKUPS_ERASED",

@@ -1,5 +1,6 @@
 import { quoted } from "../../util/text/text.ts";
 import { linksOf } from "../documents/note-links.ts";
+import { textsIn } from "../documents/note-parts.ts";
 import { Rejection } from "../model-answers/model-answers.ts";
 import { aroundSection, flat, structureOf, type TextStructure, withoutKeys } from "./text-structure.ts";
 
@@ -68,6 +69,10 @@ export function withinBounds(path: string, text: string, edited: string, bounds:
     `it changes the front matter${keys.length > 0 ? ` beyond ${keys.join(" and ")}` : ""}`,
   );
   hold(!after.flaw, `its front matter does not parse (${after.flaw})`);
+  holdNone(
+    keys.filter((key) => textsIn(before.meta[key]).length > 0 && textsIn(after.meta[key]).length === 0),
+    (key) => `it leaves the front matter without its ${key}`,
+  );
   hold(after.content.trim(), "it leaves no text");
   holdNone(
     lacking(after.content.match(ELISION) ?? [], before.content.match(ELISION) ?? []),

@@ -30,7 +30,7 @@ export function editRequest(
   path: string,
   text: string,
   bounds: Bounds,
-  request: Omit<Request<Edit>, "form" | "accept">,
+  request: Omit<Request<Edit>, "form" | "accept" | "textOf">,
 ): Request<Edit> {
   const form = `Answer with a line "## Changes" and a few sentences on what you changed and why. Then give the whole note as it
 is to stand, from its first line to its last, between a line "<revised>" and a line "</revised>".
@@ -42,6 +42,7 @@ ${boundsInWords(bounds)}`;
     ...request,
     form,
     inputs: { ...request.inputs, note: text },
+    textOf: (edit) => edit.text,
     accept(answer) {
       const [, account, revised] = /^(.*?)^<revised>(.*)<\/revised>/ms.exec(answer) ?? [];
       const [, heading, reason] = /^#+ (No change|Skipped)\b[.:]?(.*)/ims.exec(answer) ?? [];

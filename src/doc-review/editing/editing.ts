@@ -20,13 +20,15 @@ import {
   readJsonInRun,
   writeInRun,
 } from "../review-runs/run-folder.ts";
+import { withValidation } from "../validation/validation.ts";
+import { writeCompanions } from "./companions.ts";
 import { Editor } from "./editor.ts";
 import { bytesAt, DRAFT, savedLike } from "./original-file.ts";
 import { Proposals } from "./proposals.ts";
-import { closeOutbox, FINAL, MANIFEST, type Outbox, outboxFor, writeCompanions } from "./publish.ts";
+import { closeOutbox, FINAL, MANIFEST, type Outbox, outboxFor } from "./publish.ts";
 import { briefOf, runsBeside, type Subject, subjectOf } from "./subject.ts";
 import { type WorkflowRecord, workflowRecord } from "./workflow-record.ts";
-import { Halt, type WorkflowName, type WorkflowReport } from "./workflow-report.ts";
+import { Halt, type WaitingFor, type WorkflowName, type WorkflowReport } from "./workflow-report.ts";
 
 export interface WorkflowRequest {
   note: string;
@@ -42,7 +44,9 @@ export interface WorkflowRequest {
 export interface Workflow {
   name: WorkflowName;
   /** The workflow's own options, from the request or else from the record. Bad ones are refused before a run is made. */
-  options(earlier: WorkflowRecord | undefined): Pick<WorkflowRecord, "direction" | "plan" | "purpose" | "defend">;
+  options(
+    earlier: WorkflowRecord | undefined,
+  ): Pick<WorkflowRecord, "direction" | "skip" | "reuses_reviews" | "plan" | "purpose" | "defend">;
   /** It is run from its start each time, and ends early with a `Halt`. */
   perform(editor: Editor): Promise<"published" | "no-change">;
 }
@@ -79,10 +83,18 @@ export async function runWorkflow(
     writeInRun(folder, "run.json", record);
     const { budget, timeout, max_workers: workers } = record;
     const runOptions = { layout, folder, purpose: workflow.name, budget, timeout, workers };
-    const { result, report, notices } = await withReviewRun(context, runOptions, async (reviewRun) => {
-      const editor = new Editor(context, fileCache, subject, record, reviewRun);
-      return { editor, ending: await workflow.perform(editor).catch(asHalt) };
-    });
+    const { result, report, notices } = await withReviewRun(context, runOptions, (reviewRun) =>
+      withValidation(
+        context,
+        fileCache,
+        note,
+        (text) => savedLike(subject.bytes, text),
+        async (validation) => {
+          const editor = new Editor(context, fileCache, subject, record, reviewRun, validation);
+          return { editor, ending: await workflow.perform(editor).catch(asHalt) };
+        },
+      ),
+    );
     const { editor, ending } = result;
     if (!(ending instanceof Halt && ending.status === "incomplete")) editor.proposals.keepOnly(editor.offered);
     const isOwn = (path: string) =>
@@ -94,20 +106,12 @@ export async function runWorkflow(
       status: ending instanceof Halt ? ending.status : ending,
       complete: !(ending instanceof Halt) && isUnchanged(guard),
       steps: editor.steps,
-      "waiting-for":
-        ending instanceof Halt
-          ? {
-              key: null,
-              "approve-command": null,
-              command: commandFor(layout, folder),
-              ...ending.waiting,
-              file: callersPath(layout, ending.waiting.file),
-            }
-          : null,
+      "waiting-for": ending instanceof Halt ? waitingFor(layout, ending, commandFor(layout, folder)) : null,
       "unapproved-edits": editor.proposals.unapproved,
       written: editor.written,
       ...report,
       guard,
+      unjudged: editor.unjudged,
       flaws: fileCache.flaws,
     };
     writeInRun(folder, "report.json", whole);
@@ -120,12 +124,16 @@ export async function runWorkflow(
   }
 }
 
-function asHalt(error: unknown): Halt {
+export function waitingFor(layout: Layout, { waiting }: Halt, command: string): WaitingFor {
+  return { key: null, "approve-command": null, command, ...waiting, file: callersPath(layout, waiting.file) };
+}
+
+export function asHalt(error: unknown): Halt {
   if (error instanceof Halt) return error;
   throw error;
 }
 
-function recordFor(
+export function recordFor(
   layout: Layout,
   { note, folder }: Subject,
   request: WorkflowRequest,
@@ -188,6 +196,7 @@ function finishPublication(
 ): Reply<WorkflowReport> {
   const release = lockRun(folder.absolute);
   try {
+    const { written, notices } = writeCompanions(layout, companions);
     const report: WorkflowReport = {
       ...of,
       status: "published",
@@ -195,12 +204,12 @@ function finishPublication(
       steps,
       "waiting-for": null,
       "unapproved-edits": [],
-      written: writeCompanions(layout, companions),
-      ...{ run: folder.path, replayed: 0, spend: NO_SPEND, stopped: null, guard: null, flaws: [] },
+      written,
+      ...{ run: folder.path, replayed: 0, spend: NO_SPEND, stopped: null, guard: null, unjudged: [], flaws: [] },
     };
     writeInRun(folder, "report.json", report);
     closeOutbox(folder);
-    return { ...report, notices: [] };
+    return { ...report, notices };
   } finally {
     release();
   }

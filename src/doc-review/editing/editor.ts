@@ -3,14 +3,18 @@ import { VouchError } from "../../core/errors/errors.ts";
 import type { Notice } from "../../core/errors/notices.ts";
 import type { Profile } from "../../models/profile-schema.ts";
 import { shellWord } from "../../util/text/text.ts";
+import type { Unjudged } from "../criteria/selection.ts";
 import { type FileCache, type FileText, readFileText } from "../documents/file-cache.ts";
 import { builtInFolder, callersPath } from "../documents/layout.ts";
 import { blocksFor, PROBLEM } from "../gate-jobs/gate-prompt.ts";
+import { Rejection } from "../model-answers/model-answers.ts";
 import type { Asked, Unanswered } from "../review-runs/recorded-calls.ts";
 import type { PassEffort, ReviewContext } from "../review-runs/review-context.ts";
 import { reviewProfile } from "../review-runs/review-profile.ts";
 import type { ReviewRun } from "../review-runs/review-runs.ts";
-import { readJsonInRun, writeInRun } from "../review-runs/run-folder.ts";
+import { readInRun, readJsonInRun, writeInRun } from "../review-runs/run-folder.ts";
+import type { Validation } from "../validation/validation.ts";
+import { type Companions, writeCompanions } from "./companions.ts";
 import { type Proposal, Proposals } from "./proposals.ts";
 import type { Subject } from "./subject.ts";
 import type { WorkflowRecord } from "./workflow-record.ts";
@@ -30,6 +34,8 @@ export interface Request<Value> {
   /** By name. Those that are empty are left out. */
   inputs: Record<string, string | undefined>;
   accept(answer: string): Value;
+  /** The text that the answer would give the note, if it is an edit. That must pass the project's validation. */
+  textOf?(value: Value): string;
 }
 
 /** The tools of an editing workflow. Only `publish` can write the user's file. */
@@ -37,6 +43,7 @@ export class Editor {
   readonly steps: Step[] = [];
   readonly notices: Notice[] = [];
   readonly written: string[] = [];
+  readonly unjudged: Unjudged[] = [];
   readonly proposals: Proposals;
   /** The files that this process has proposed. */
   readonly offered: string[] = [];
@@ -45,6 +52,7 @@ export class Editor {
   readonly subject: Subject;
   readonly record: WorkflowRecord;
   readonly reviewRun: ReviewRun;
+  readonly validation: Validation;
 
   constructor(
     context: ReviewContext,
@@ -52,7 +60,10 @@ export class Editor {
     subject: Subject,
     record: WorkflowRecord,
     reviewRun: ReviewRun,
+    validation: Validation,
   ) {
+    this.validation = validation;
+    this.notices.push(...validation.notices);
     this.context = context;
     this.fileCache = fileCache;
     this.subject = subject;
@@ -91,7 +102,7 @@ export class Editor {
     return profile;
   }
 
-  ask<Value>({ job, step, effort, form, inputs, accept }: Request<Value>): Promise<Asked<Value>> {
+  ask<Value>({ job, step, effort, form, inputs, accept, textOf }: Request<Value>): Promise<Asked<Value>> {
     const texts = Object.entries({ instruction: this.instruction(step).text, ...inputs }).filter(([, text]) => text);
     const block = blocksFor(texts.map(([, text]) => text));
     const prompt = texts
@@ -101,7 +112,12 @@ export class Editor {
       job,
       profile: this.profile(effort),
       question: { system: [ROLE, form, PROBLEM].join("\n\n"), prompt },
-      accept,
+      accept: async (answer) => {
+        const value = accept(answer);
+        const failure = textOf && (await this.validation.newFailureIn(textOf(value)));
+        if (failure) throw new Rejection(`it ${failure}`);
+        return value;
+      },
     });
   }
 
@@ -134,6 +150,23 @@ export class Editor {
   /** Writes a file of the run, and returns its path from the root. */
   keep = (name: string, content: string | object): string => writeInRun(this.subject.folder, name, content);
 
+  /**
+   * Writes a file of the run that is for people to read, and that they may therefore write in. An edit stays in place until
+   * the run has another text for the file, and is then put aside.
+   */
+  show(name: string, text: string): void {
+    const [written, onDisk] = [`inputs/${name}`, name].map((file) => readInRun(this.subject.folder, file));
+    if (written === text && onDisk !== undefined) return;
+    if (onDisk !== written && onDisk !== text) this.proposals.putAside(name);
+    for (const file of [name, `inputs/${name}`]) this.keep(file, text);
+  }
+
+  write(companions: Companions): void {
+    const { written, notices } = writeCompanions(this.fileCache.layout, companions);
+    this.written.push(...written);
+    this.notices.push(...notices);
+  }
+
   /** Stores an outside input the first time that the run reads it, so a later change to it does not make the run pay for new calls. */
   async capture<Value>(name: string, look: () => Value | Promise<Value>): Promise<Value> {
     const file = `inputs/${name}.json`;
@@ -161,10 +194,14 @@ export class Editor {
         return approval.text;
       }
     }
-    const quote = caller.kind === "agent" ? ' --quote "THE OPERATOR\'S WORDS"' : "";
-    throw new Halt("waiting", {
+    throw this.awaiting(proposal, what);
+  }
+
+  awaiting({ file, key }: Proposal, what: string): Halt {
+    const quote = this.context.caller.kind === "agent" ? ' --quote "THE OPERATOR\'S WORDS"' : "";
+    return new Halt("waiting", {
       what,
-      file: path,
+      file: `${this.subject.folder.path}/${file}`,
       key,
       "approve-command": `vouch review approve ${this.#runWord} ${file} --key ${key}${quote}`,
     });

@@ -1,4 +1,3 @@
-import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { VouchError } from "../../core/errors/errors.ts";
 import type { Notice } from "../../core/errors/notices.ts";
@@ -6,6 +5,7 @@ import { isoTime } from "../../core/input/duration.ts";
 import type { Caller } from "../../core/operation/caller.ts";
 import { readText } from "../../system/files/files.ts";
 import { sha256 } from "../../util/hash/hash.ts";
+import { putAside } from "../documents/put-aside.ts";
 import { type RunFolder, readInRun, readJsonInRun, writeInRun } from "../review-runs/run-folder.ts";
 
 const LEDGER = "approvals.json";
@@ -139,12 +139,9 @@ export class Proposals {
     return hashes.flatMap(([name, hash]) => (sha256(readInRun(this.#folder, name) ?? "") === hash ? [] : name));
   }
 
-  /** Renames a file that the operator has edited, so that their work is never overwritten. */
   putAside(name: string): void {
-    const text = readInRun(this.#folder, name);
-    if (text === undefined) return;
-    const aside = name.replace(/\.\w+$/, `.edited-${sha256(text).slice(0, 8)}$&`);
-    renameSync(join(this.#folder.absolute, name), join(this.#folder.absolute, aside));
+    if (this.#folder.isReadOnly || readInRun(this.#folder, name) === undefined) return;
+    const aside = putAside(this.#folder.absolute, name);
     this.notices.push({ code: "PUT_ASIDE", message: `Your edit of ${name} is kept as ${this.#folder.path}/${aside}.` });
   }
 

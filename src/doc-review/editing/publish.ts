@@ -2,13 +2,13 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { createTwoFilesPatch } from "diff";
 import { VouchError } from "../../core/errors/errors.ts";
-import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { fingerprint, sha256 } from "../../util/hash/hash.ts";
 import { shellWord } from "../../util/text/text.ts";
 import { callersPath, type Layout, stateFolder } from "../documents/layout.ts";
 import { KEY_LENGTH } from "../review-runs/amend-run.ts";
 import { lockRun } from "../review-runs/lock-run.ts";
 import { commandFor, jsonText, type RunFolder, readJsonInRun } from "../review-runs/run-folder.ts";
+import type { Companions } from "./companions.ts";
 import type { Editor } from "./editor.ts";
 import { bytesAt, replaceFile, savedLike } from "./original-file.ts";
 import { Proposals } from "./proposals.ts";
@@ -19,9 +19,6 @@ export const [FINAL, DIFF, MANIFEST] = ["artifact/final.md", "artifact/final.dif
 
 /** This file is written before the note, and removed once the note's companions are written. After a kill, it says what is left to write. */
 const OUTBOX = "outbox.json";
-
-/** The results and packets that are published with a text, each by its path from the root. */
-export type Companions = Record<string, string>;
 
 export interface Outbox {
   final_sha256: string;
@@ -72,7 +69,8 @@ export function conflictHalt(
       : record.plan
         ? ` --plan ${shellWord(callersPath(layout, `${folder.path}/plan.yaml`))}`
         : "";
-  const command = commandFor(layout, folder) + (isBriefKept(layout, record.brief) ? plan : " --new-brief");
+  const direction = record.direction === undefined ? "" : ` --direction ${shellWord(record.direction)}`;
+  const command = commandFor(layout, folder) + direction + (isBriefKept(layout, record.brief) ? plan : " --new-brief");
   return new Halt("conflict", { what, file: `${folder.path}/${file}`, command });
 }
 
@@ -125,7 +123,8 @@ export async function publish(
     rmSync(join(folder.absolute, OUTBOX));
     requireNoConflict(`${note.path} has changed since this run read it`);
   }
-  editor.written.push(note.path, ...writeCompanions(layout, companions));
+  editor.written.push(note.path);
+  editor.write(companions);
 }
 
 /** Replaces the note under a lock, since several runs may have a text for it. */
@@ -148,12 +147,4 @@ export function closeOutbox(folder: RunFolder): void {
   // If the note is later changed back, publishing again needs a new approval.
   new Proposals(folder).revoke(MANIFEST, "it was published");
   rmSync(join(folder.absolute, OUTBOX), { force: true });
-}
-
-export function writeCompanions(layout: Layout, companions: Companions): string[] {
-  return Object.entries(companions).map(([path, text]) => {
-    stateFolder(layout, path.startsWith(`${layout.state}/packets/`) ? "packets" : "results");
-    writeAtomically(join(layout.root, path), text);
-    return path;
-  });
 }

@@ -42,6 +42,7 @@ export function structureOf(text: string) {
   );
   return {
     flaw,
+    meta: markdown.meta,
     frontMatter: text.slice(0, text.length - content.length),
     content,
     title: tokens.find((token) => token.type === "heading" && token.depth === 1)?.raw.trim(),

@@ -17,6 +17,9 @@ const recordSchema = () =>
     timeout: z.optional(z.string()),
     max_workers: z.optional(z.number()),
     direction: z.optional(z.string()),
+    skip: z.optional(z.array(z.string())),
+    /** A run that the first release began lacks this. It groups its gates as it did then, so that its calls replay. */
+    reuses_reviews: z.optional(z.boolean()),
     /** The plan that the operator gave, or that one is to be made. */
     plan: z.optional(z.union([z.object({ text: z.string() }), z.literal("assess")])),
     /** The parts of the plan that the operator has given, where a model makes the rest. */

@@ -1,3 +1,4 @@
+import type { Unjudged } from "../criteria/selection.ts";
 import type { SkippedFile } from "../documents/file-cache.ts";
 import type { ReviewRunReport } from "../review-runs/review-runs.ts";
 
@@ -7,10 +8,10 @@ export type WorkflowName = (typeof WORKFLOWS)[number];
 
 /**
  * - `waiting`: for an approval. `handed-back`: a packet needs a person's decision. `stopped`: the plan says so.
- * - `incomplete`: a call has no answer. `conflict`: the note or its brief changed.
+ * - `incomplete`: a call has no answer. `conflict`: the note or its brief changed. `planned`: a dry run found work to do.
  */
 export type WorkflowStatus =
-  "published" | "no-change" | "waiting" | "handed-back" | "stopped" | "incomplete" | "conflict";
+  "published" | "no-change" | "waiting" | "handed-back" | "stopped" | "incomplete" | "conflict" | "planned";
 
 export interface Step {
   name: string;
@@ -40,6 +41,7 @@ export interface WorkflowReport extends ReviewRunReport {
   "unapproved-edits": string[];
   /** The files outside the run that it wrote this time. */
   written: string[];
+  unjudged: Unjudged[];
   flaws: SkippedFile[];
 }
 

@@ -1,15 +1,17 @@
 import { posix } from "node:path";
 import { LIMITS } from "../../core/input/limits.ts";
-import { clip } from "../../util/text/text.ts";
+import { clip, plural } from "../../util/text/text.ts";
 import { loadCatalog } from "../criteria/catalog.ts";
 import { type Criterion, plainCriterion } from "../criteria/criteria.ts";
-import { allGates, select } from "../criteria/selection.ts";
+import { allGates, select, type Unjudged } from "../criteria/selection.ts";
 import { markdownBelow } from "../documents/documents.ts";
+import type { FileCache } from "../documents/file-cache.ts";
 import { partsOf } from "../documents/note-parts.ts";
 import { Note } from "../documents/reviewed-note.ts";
 import type { Editor } from "../editing/editor.ts";
-import { type Judged, jobsFor, judge } from "../gate-jobs/gate-jobs.ts";
+import { type Job, type Judged, jobOf, jobsFor, judge } from "../gate-jobs/gate-jobs.ts";
 import { recordObjections } from "../gate-jobs/objections.ts";
+import { EarlierReviews } from "./earlier-reviews.ts";
 
 export const METHODS = ["compression", "composition-friction", "premise-decomposition", "connect"];
 
@@ -47,10 +49,20 @@ export const listed = (neighbours: Record<string, string>): string =>
     .map(([path, line]) => `- ${path}: ${line}`)
     .join("\n") || "None.";
 
-/** Asks the methods, the critique and every gate that applies, whether or not it has a fresh result. */
-export async function survey(editor: Editor, phase: string, text: string): Promise<Survey> {
-  const { fileCache, subject, reviewRun, context } = editor;
-  const [note, catalog] = [new Note(subject.note.path, { text }), loadCatalog(fileCache)];
+/** Says whether `skip` names a criterion. It refuses a name that stands for nothing. */
+export function skipping(fileCache: FileCache, skip: readonly string[]): (criterion: Criterion) => boolean {
+  const others = select(
+    fileCache,
+    loadCatalog(fileCache),
+    skip.filter((name) => !METHODS.includes(name)),
+  );
+  return (criterion) => (METHODS.includes(criterion.id) ? skip.includes(criterion.id) : others.includes(criterion));
+}
+
+/** The calls that survey a text: the methods, the critique and every gate that applies, less those that are skipped. */
+export async function surveyJobs(editor: Editor, text: string): Promise<{ jobs: Job[]; unjudged: Unjudged[] }> {
+  const { fileCache, subject, record } = editor;
+  const [note, catalog, skip] = [new Note(subject.note.path, { text }), loadCatalog(fileCache), record.skip ?? []];
   const others = `\n\n## The other notes, by their paths from the top\n\n${listed(await neighboursOf(editor))}`;
   const methods = METHODS.map((name): Criterion => {
     const instruction = editor.instruction(name);
@@ -61,29 +73,55 @@ export async function survey(editor: Editor, phase: string, text: string): Promi
       "",
     );
   });
-  const pairs = [
-    ...methods.map((criterion) => ({ note, criterion })),
-    ...select(fileCache, catalog, [...allGates(catalog), "critique"]).cover([note]).pairs,
-  ];
-  const jobs = jobsFor(pairs, "bundle").map((job) => ({ ...job, name: phase + job.name.slice(note.path.length) }));
+  const { pairs, unjudged } = select(fileCache, catalog, [...allGates(catalog), "critique"]).cover([note]);
+  const isSkipped = skipping(fileCache, skip);
+  const all = [...methods.map((criterion) => ({ note, criterion })), ...pairs];
+  return {
+    jobs: jobsFor(
+      all.filter(({ criterion }) => !isSkipped(criterion)),
+      "bundle",
+    ),
+    unjudged: unjudged.filter(({ criterion }) => !skip.includes(criterion)),
+  };
+}
+
+/** Has a text reviewed. A sweep's result saves no call, but a review of the same inputs from a full pass does. */
+export async function survey(editor: Editor, phase: string, text: string): Promise<Survey> {
+  const { fileCache, subject, reviewRun, context } = editor;
+  const [{ jobs }, earlier] = [await surveyJobs(editor, text), new EarlierReviews(editor)];
   const judging = { calls: reviewRun.calls, fileCache, profile: editor.profile(), env: context.env };
+  const plans = jobs.map((job) => ({ ...job, reused: earlier.of(job) }));
+  async function review({ note, criteria, reused }: (typeof plans)[number]) {
+    const due = jobOf(
+      note,
+      criteria.filter((criterion) => !reused.some((one) => one.criterion === criterion)),
+    );
+    const name = phase + due.name.slice(note.path.length);
+    if (due.criteria.length === 0) return { name, reviews: reused, unanswered: undefined };
+    const judgment = await judge({ ...due, name }, judging);
+    const { reviews, unanswered } = judgment;
+    earlier.add(note, reviews, unanswered !== undefined);
+    if (!subject.folder.isReadOnly) editor.notices.push(...recordObjections(fileCache, note, judgment));
+    const place = ({ criterion }: Judged) => criteria.indexOf(criterion);
+    return { name, reviews: [...reused, ...reviews].sort((a, b) => place(a) - place(b)), unanswered };
+  }
   editor.mark(phase, "pending");
   // Every call must end before the run's lock is released, even if one of them throws.
-  const settled = await Promise.allSettled(jobs.map((job) => reviewRun.limit(() => judge(job, judging))));
+  const settled = await Promise.allSettled(plans.map((plan) => reviewRun.limit(review, plan)));
+  earlier.save();
 
-  for (const one of settled)
-    if (one.status === "fulfilled") editor.notices.push(...recordObjections(fileCache, note, one.value));
-  const reviews = settled.flatMap((one, index) => {
+  const reviews = settled.flatMap((one) => {
     if (one.status === "rejected") throw one.reason;
-    const { reviews, unanswered } = one.value;
+    const { name, reviews, unanswered } = one.value;
     if (!unanswered) return reviews;
     if (unanswered.state !== "not-run") editor.mark(phase, "problem", unanswered.reason);
-    throw editor.unanswered(jobs[index]?.name ?? phase, unanswered);
+    throw editor.unanswered(name, unanswered);
   });
-  for (const { criterion, text } of reviews) editor.keep(`${phase}/${criterion.id}.md`, `${text}\n`);
-  editor.mark(phase, "done");
+  for (const { criterion, text } of reviews) editor.show(`${phase}/${criterion.id}.md`, `${text}\n`);
+  const reused = plans.flatMap((plan) => plan.reused).length;
+  editor.mark(phase, "done", reused > 0 ? `${reused} of ${plural(reviews.length, "review")} reused` : null);
   return {
     reports: reviews.map(({ criterion, text }) => `# ${criterion.id}\n\n${text}`).join("\n\n"),
-    results: reviews.filter(({ criterion }) => !methods.includes(criterion)),
+    results: reviews.filter(({ criterion }) => !METHODS.includes(criterion.id)),
   };
 }

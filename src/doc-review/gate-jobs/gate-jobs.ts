@@ -1,6 +1,7 @@
 // Has a model judge one note against one or more criteria.
 
 import type { Profile } from "../../models/profile-schema.ts";
+import type { Question } from "../../models/question.ts";
 import type { Environment } from "../../system/environment/environment.ts";
 import { grouped, unique } from "../../util/text/text.ts";
 import { type Criterion, lensOf, type Pair } from "../criteria/criteria.ts";
@@ -64,6 +65,15 @@ export interface Judging {
   fileCache: FileCache;
   profile: Profile;
   env: Environment;
+}
+
+/** What a job's first call asks. */
+export async function firstQuestion(
+  { note, criteria }: Job,
+  fileCache: FileCache,
+  env: Environment,
+): Promise<Question> {
+  return questionFor(note, criteria, await LinkedFiles.of(fileCache, note, criteria, env), true);
 }
 
 /**

@@ -7,7 +7,7 @@ import { unlessDiskFails } from "../../system/files/files.ts";
 import { isMarkdown } from "../documents/documents.ts";
 import type { FileCache } from "../documents/file-cache.ts";
 import { stateFolder } from "../documents/layout.ts";
-import { withFrontMatter } from "../documents/note-parts.ts";
+import { parseMarkdown, withFrontMatter } from "../documents/note-parts.ts";
 import { type Objection, Result, type ResultHead } from "./result-file.ts";
 
 /** The result files: one for each pair, in a folder named as its note. */
@@ -83,6 +83,18 @@ export class Results {
         ([path, version]) => this.#fileCache.versionOf(path) === version,
       );
     return isOfSameTexts && stored.isLaterThan(completed) ? stored : undefined;
+  }
+
+  /** Writes a whole result file, unless the stored one is of the same answer or a later one. Says whether it did. */
+  saveIfNewer(file: string, text: string): boolean {
+    const { meta, content } = parseMarkdown(text);
+    const head = meta as unknown as ResultHead;
+    const id = file.slice(`${this.#folder}/${head.note}/`.length, -".md".length);
+    const stored = this.of(head.note).get(id)?.head;
+    const isStored = stored?.launch === head.launch && stored?.["completed-at"] === head["completed-at"];
+    if (isStored || this.laterThan(id, head)) return false;
+    this.save(id, head, content.trim());
+    return true;
   }
 
   dispute({ id, head, review }: Result, objection: Objection): void {

@@ -50,9 +50,11 @@ export function readLaunch(run: string, id: number): Launch | undefined {
 export class Launches {
   readonly all: Launch[] = [];
   readonly #folder: string;
+  readonly #isReadOnly: boolean;
   #last = 0;
 
-  constructor(run: string) {
+  constructor(run: string, isReadOnly = false) {
+    this.#isReadOnly = isReadOnly;
     this.#folder = join(run, "launches");
     const ids = (unlessDiskFails(() => readdirSync(this.#folder)) ?? []).map(Number).filter(Number.isInteger);
     for (const id of ids.sort((a, b) => a - b)) {
@@ -69,6 +71,7 @@ export class Launches {
   save(launch: Launch, changes: Partial<Launch> = {}): void {
     Object.assign(launch, changes);
     if (!this.all.includes(launch)) this.all.push(launch);
-    writeAtomically(join(this.folderOf(launch.id), "launch.json"), `${JSON.stringify(launch, null, 2)}\n`);
+    if (!this.#isReadOnly)
+      writeAtomically(join(this.folderOf(launch.id), "launch.json"), `${JSON.stringify(launch, null, 2)}\n`);
   }
 }

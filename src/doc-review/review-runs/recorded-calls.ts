@@ -78,9 +78,11 @@ export class RecordedCalls {
   stop: Stop | null = null;
   /** The cost of all launches, also those before a resume. */
   spend: Spend;
-  replayed = 0;
+  /** What each call that a dry run could not replay is expected to use. */
+  readonly due: Usage[] = [];
   readonly folder: RunFolder;
   readonly launches: Launches;
+  readonly #replayed = new Set<number>();
   #turnedDown = 0;
   /** The calls under way, with what each is expected to use. */
   readonly #running = new Map<Promise<unknown>, Usage>();
@@ -89,13 +91,22 @@ export class RecordedCalls {
 
   constructor(folder: RunFolder, conditions: CallOptions) {
     this.folder = folder;
-    this.launches = new Launches(folder.absolute);
+    this.launches = new Launches(folder.absolute, folder.isReadOnly);
     this.#conditions = conditions;
     this.#earlier = grouped(this.launches.all, ({ key }) => key);
     this.spend = this.launches.all.reduce(
       (sum, { attempt }) => (attempt ? withUsage(sum, attempt.usage) : sum),
       NO_SPEND,
     );
+  }
+
+  get replayed(): number {
+    return this.#replayed.size;
+  }
+
+  /** Counts an answer as replayed, if it is one that this run had before. */
+  countReplay(launch: Pick<Launch, "id" | "key">): void {
+    if (this.#earlier(launch.key).some(({ id }) => id === launch.id)) this.#replayed.add(launch.id);
   }
 
   async ask<Value>(call: Call<Value>): Promise<Asked<Value>> {
@@ -115,7 +126,7 @@ export class RecordedCalls {
       if (!launch || !attempt) return { state: "not-run", reason: null };
       if (attempt.outcome === "answered") {
         const judged = await this.#judge(call, launch, attempt.text);
-        if (replay) this.replayed++;
+        this.countReplay(launch);
         if (typeof judged !== "string") return judged;
         complaint = judged;
       } else if (UNANSWERED.some((outcome) => outcome === attempt.outcome)) complaint = whyUnanswered(attempt);
@@ -138,6 +149,8 @@ export class RecordedCalls {
         problem === undefined
           ? { state: "answered", value: await accept(answer, launch), launch }
           : { state: "problem", reason: problem };
+      // A dry run starts no validator, so it goes by what the run made of the answer.
+      if (!launch.taken_as && this.folder.isReadOnly) return "The answer was not taken.";
       if (!launch.taken_as) this.launches.save(launch, { taken_as: problem === undefined ? "answer" : "problem" });
       return judged;
     } catch (error) {
@@ -229,6 +242,7 @@ export class RecordedCalls {
   /** The last launch of one new attempt, or undefined if the run has stopped. */
   async #launch(call: Call<unknown>, key: string, complaint: string | undefined): Promise<Launch | undefined> {
     const estimate = estimateFor(call.profile, call.question);
+    if (this.folder.isReadOnly) return void this.due.push(estimate);
     while (!this.#hasRoomFor(estimate)) await Promise.race(this.#running.keys());
     this.stop ??= this.#reasonToStop();
     if (this.stop) return undefined;

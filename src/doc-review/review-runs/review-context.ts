@@ -20,6 +20,9 @@ export interface CheckoutChanges {
 
 export const isUnchanged = (guard: CheckoutChanges | null): boolean => !guard?.head_moved && !guard?.changed.length;
 
+/** Runs the project's validator on a copy of the project in which a note has these bytes. */
+export type Validator = (bytes: Buffer) => Promise<{ exitCode: number; lines: string[] }>;
+
 /** All that document review knows of its caller, the project and the ledger. */
 export interface ReviewContext {
   layout: Layout;
@@ -34,6 +37,8 @@ export interface ReviewContext {
   profileFor(effort: PassEffort): string | undefined;
   /** The ledger's monthly budget, if there is a ledger. Its notices say when it runs low. */
   budget(purpose: string): { meter: Meter; notices(): Promise<Notice[]> } | undefined;
+  /** Gives `use` the validator that the project declares, if any, for this note. */
+  withValidator<T>(note: string, use: (validator: Validator | undefined) => Promise<T>): Promise<T>;
   /** Returns a function that says what has changed in the checkout since. Outside git, that gives null. */
   watchCheckout(): Promise<() => Promise<CheckoutChanges | null>>;
 }

@@ -7,6 +7,7 @@ import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { pathWithin, readBytes, unlessDiskFails } from "../../system/files/files.ts";
 import { quoted, shellWord } from "../../util/text/text.ts";
 import { callersPath, type Layout, stateFolder } from "../documents/layout.ts";
+import { textsIn } from "../documents/note-parts.ts";
 
 const RECORD = "run.json";
 const LAST = "last";
@@ -15,6 +16,8 @@ export interface RunFolder {
   absolute: string;
   /** From the root. */
   path: string;
+  /** Set for a dry run, which writes nothing and asks nobody. */
+  isReadOnly?: boolean;
 }
 
 const folderAt = (layout: Layout, absolute: string): RunFolder => ({
@@ -75,7 +78,8 @@ export function commandFor(layout: Layout, folder: RunFolder, sweepFlags = ""): 
     const value = record[name];
     return value ? [`--${name.replace("_", "-")}`, shellWord(value)] : [];
   });
-  return [`vouch review run ${workflow}`, shellWord(callersPath(layout, note)), ...options].join(" ");
+  const skipped = textsIn(record.skip).flatMap((name) => ["--skip", shellWord(name)]);
+  return [`vouch review run ${workflow}`, shellWord(callersPath(layout, note)), ...options, ...skipped].join(" ");
 }
 
 /** What a run was asked to do. `parse` gives undefined for anything else. */
@@ -94,8 +98,8 @@ export function readRecord<Value>({ absolute, path }: RunFolder, parse: (value: 
 }
 
 /** Anything but a text is written as JSON. Returns the file's path from the root. */
-export function writeInRun({ absolute, path }: RunFolder, name: string, content: string | object): string {
-  writeAtomically(join(absolute, name), typeof content === "string" ? content : jsonText(content));
+export function writeInRun({ absolute, path, isReadOnly }: RunFolder, name: string, content: string | object): string {
+  if (!isReadOnly) writeAtomically(join(absolute, name), typeof content === "string" ? content : jsonText(content));
   return `${path}/${name}`;
 }
 

@@ -86,7 +86,7 @@ async function perform(editor: Editor): Promise<"published" | "no-change"> {
     if ("text" in asked) {
       text = asked.text;
       editor.mark(entry.pass, asked.state, asked.reason);
-      if (asked.state === "applied") editor.keep(`passes/${entry.pass}/text.md`, text);
+      if (asked.state === "applied") editor.show(`passes/${entry.pass}/text.md`, text);
     } else {
       if (asked.state === "not-run") throw editor.unanswered(entry.pass, asked);
       editor.mark(entry.pass, "problem", asked.reason);
@@ -118,11 +118,7 @@ Put text that holds a colon in quotes. To have nothing done, give stop a reason.
 async function planOf(editor: Editor): Promise<Plan> {
   const { record, subject, fileCache } = editor;
   const text = typeof record.plan === "object" ? record.plan.text : await assess(editor);
-  const [written, onDisk] = [`inputs/${PLAN}`, PLAN].map((name) => readInRun(subject.folder, name));
-  if (written !== text) {
-    if (onDisk !== undefined && onDisk !== written && onDisk !== text) editor.proposals.putAside(PLAN);
-    for (const name of [PLAN, `inputs/${PLAN}`]) editor.keep(name, text);
-  }
+  editor.show(PLAN, text);
   const file = `${subject.folder.path}/${PLAN}`;
   if (readInRun(subject.folder, PLAN) !== text)
     fileCache.report(file, "It was edited, which counts only once it is given as --plan.");
@@ -151,7 +147,7 @@ async function assess(editor: Editor): Promise<string> {
       return { answer, plan };
     },
   });
-  editor.keep("assessment.md", `${answer}\n`);
+  editor.show("assessment.md", `${answer}\n`);
   editor.mark("assess", "done");
   return plan;
 }
@@ -239,7 +235,7 @@ No two passages overlap. Each replacement must read well whether or not the othe
 /** A pass whose changes the operator chooses from. */
 async function select(
   editor: Editor,
-  request: Omit<Request<unknown>, "form" | "accept">,
+  request: Omit<Request<unknown>, "form" | "accept" | "textOf">,
   choosing: ChoiceContext,
 ): ReturnType<typeof runPass> {
   const { job: pass, inputs } = request;
@@ -248,10 +244,11 @@ async function select(
     ...request,
     form: `${SELECTION}\n${boundsInWords(bounds)}`,
     inputs: { ...inputs, note: text },
-    accept: (answer) => asModelsFault(() => applyChoices("its list", yamlIn(answer), choosing).choices),
+    accept: (answer) => asModelsFault(() => applyChoices("its list", yamlIn(answer), choosing)),
+    textOf: ({ edited }) => edited,
   });
   if (asked.state !== "answered") return asked;
-  const proposed = asked.value;
+  const proposed = asked.value.choices;
   if (proposed.length === 0) return { state: "no-change", text, reason: "It proposed nothing." };
 
   const file = `passes/${pass}/selection.yaml`;
@@ -262,6 +259,11 @@ async function select(
   const what = `Choose among ${plural(proposed.length, "replacement")} that ${pass} proposes: edit the list as you see fit, then approve it.`;
   const proposal = { file, key, texts: { [file]: choicesText(proposed) }, isEditable: true };
   const { choices, edited } = apply(await editor.approved(proposal, what, file, apply));
+  const failure = await editor.validation.newFailureIn(edited);
+  if (failure) {
+    editor.mark(pass, "problem", `The text ${failure}.`);
+    throw editor.awaiting(proposal, `With this list, the text ${failure}. Change the list, then approve it again.`);
+  }
   const fate = outcomesOfChoices(proposed, choices);
   editor.keep(`passes/${pass}/choices-${key}.json`, fate);
   return {

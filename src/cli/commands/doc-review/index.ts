@@ -61,10 +61,16 @@ export const COMMANDS: Record<string, AnyCommand> = {
     usage: "NOTE",
     example: "vouch review run full-pass docs/design.md --profile sonnet --budget 5",
     args: ["note"],
-    flags: { "--direction TEXT": "direction", ...WORKFLOW, "-j, --jobs, --max-workers N": "max_workers" },
+    flags: {
+      "--direction TEXT": "direction",
+      "--skip CRITERION…": "skip",
+      ...WORKFLOW,
+      "-j, --jobs, --max-workers N": "max_workers",
+      "-n, --dry-run": "dry_run",
+    },
     controls: workflowControls,
     render: renderWorkflow,
-    isYes: ({ complete }) => complete,
+    isYes: ({ complete, dry_run = false }) => complete || dry_run,
   }),
   "review run revise": command({
     operation: "review_revise",

@@ -1,3 +1,5 @@
+// A packet is the file in which a full pass records its advice on a note, and a person their decision on that.
+
 import { readdirSync } from "node:fs";
 import { join, sep } from "node:path";
 import { changedInputs } from "../../core/verdict/receipt.ts";
@@ -6,36 +8,20 @@ import { compareText } from "../../util/text/text.ts";
 import { isMarkdown } from "../documents/documents.ts";
 import { FileCache, readFileText } from "../documents/file-cache.ts";
 import { givenPath, type Layout } from "../documents/layout.ts";
-import { parseMarkdown, textsIn, withFrontMatter } from "../documents/note-parts.ts";
+import { textsIn } from "../documents/note-parts.ts";
+import { isPutAside } from "../documents/put-aside.ts";
+import { Note } from "../documents/reviewed-note.ts";
 import type { ReviewContext } from "../review-runs/review-context.ts";
-import type { Closing, Packet } from "./decisions.ts";
-
-// A packet is the file in which a full pass records its decision on a note, with the hashes of the texts that it read.
 
 export const packetFile = ({ state }: Layout, note: string): string => `${state}/packets/${note}`;
 
-interface Provenance {
-  note: string;
-  "start-sha256": string;
-  /** The hash of the text that the pass left in the note. */
-  "final-sha256": string;
-  "merge-target-sha256": string | undefined;
-  direction: string | undefined;
-  run: string;
-  resolution: "pending" | "not-required";
-}
+/** People type it, so its case does not count. */
+export const resolutionIn = (meta: Record<string, unknown>): string | null =>
+  textsIn(meta.resolution)[0]?.toLowerCase() ?? null;
 
-export function packetText(
-  { body, ...decided }: Packet,
-  closing: Closing | undefined,
-  { note, ...provenance }: Provenance,
-): string {
-  const closed = closing && { closing: closing.status, "closing-update": closing.update, defects: closing.defects };
-  return withFrontMatter(
-    { note, ...decided, ...closed, ...provenance },
-    closing ? `${body}\n\n## Closing\n\n${closing.body}` : body,
-  );
-}
+/** Any resolution but those that Vouch writes is a person's decision. */
+export const isDecision = (resolution: string | null): boolean =>
+  resolution !== null && resolution !== "pending" && resolution !== "not-required";
 
 export interface PacketView {
   note: string;
@@ -49,12 +35,17 @@ export interface PacketView {
   merge_target: string | null;
   closing: string | null;
   resolution: string | null;
+  /** Why the file cannot be read. */
+  problem: string | null;
 }
 
 export function packetOf(fileCache: FileCache, note: string): PacketView {
   const file = packetFile(fileCache.layout, note);
-  const { text } = readFileText(join(fileCache.layout.root, file));
-  const { meta } = parseMarkdown(text ?? "");
+  const reading = readFileText(join(fileCache.layout.root, file));
+  const isMissing = reading.text === undefined && reading.isMissing;
+  const { markdown, flaw } = new Note(file, { text: reading.text ?? "" });
+  const { meta } = markdown;
+  const problem = reading.text === undefined ? reading.why : flaw && `has front matter that does not parse (${flaw})`;
   const field = (key: string) => textsIn(meta[key])[0] ?? null;
   const [final, merge_target] = [field("final-sha256"), field("merge-target")];
   const inputs = { [note]: final ?? "", ...(merge_target && { [merge_target]: field("merge-target-sha256") ?? "" }) };
@@ -62,14 +53,15 @@ export function packetOf(fileCache: FileCache, note: string): PacketView {
   const changed = final === null ? [] : changedInputs({ inputs, at: 0 }, now);
   return {
     note,
-    state: text === undefined ? "missing" : final === null ? "unreadable" : changed.length > 0 ? "stale" : "current",
+    state: isMissing ? "missing" : final === null ? "unreadable" : changed.length > 0 ? "stale" : "current",
     changed,
-    file: text === undefined ? null : file,
+    file: isMissing ? null : file,
     disposition: field("disposition"),
     update: field("update"),
     merge_target,
     closing: field("closing"),
-    resolution: field("resolution"),
+    resolution: resolutionIn(meta),
+    problem: (!isMissing && problem) || null,
   };
 }
 
@@ -89,7 +81,7 @@ export function checkPackets(context: ReviewContext, notes: readonly string[] = 
     notes.length > 0
       ? notes.map(noteOf)
       : stored()
-          .filter(isMarkdown)
+          .filter((path) => isMarkdown(path) && !isPutAside(path))
           .map((path) => path.split(sep).join("/"))
           .sort(compareText);
   const items = paths.map((path) => packetOf(fileCache, path));
