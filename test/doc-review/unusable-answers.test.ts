@@ -79,6 +79,7 @@ test("a gate that stays malformed has three attempts in all, and its retry pays 
   const { model, sweep, call, states } = await reviewing(script, THREE);
   const { run, pairs } = await sweep(BUNDLE);
   expect(statesOf({ pairs })).toEqual(["out-of-attempts", "pass", "pass"]);
+  expect(pairs[0].reason).toMatch(/^For own\/one: The answer was rejected/);
   expect(Object.values(await states({ notes: ["docs/a.md"] }))).toEqual(["missing", "fresh", "fresh"]);
   expect(statesOf(await sweep({ resume: run }))).toEqual(["out-of-attempts", "pass", "pass"]);
   await call("review_retry", { run, job: pairs[0].job });

@@ -3,7 +3,7 @@
 import type { Profile } from "../../models/profile-schema.ts";
 import type { Question } from "../../models/question.ts";
 import type { Environment } from "../../system/environment/environment.ts";
-import { grouped, unique } from "../../util/text/text.ts";
+import { grouped, someOf, unique } from "../../util/text/text.ts";
 import { type Criterion, lensOf, type Pair } from "../criteria/criteria.ts";
 import type { FileCache } from "../documents/file-cache.ts";
 import type { Note } from "../documents/reviewed-note.ts";
@@ -144,12 +144,14 @@ export async function judge(
         return wanted && sources.resolve(wanted);
       },
     });
-    if (asked.state === "answered" && asked.value) sources.add(asked.value);
-    else
-      return {
-        reviews: criteria.flatMap((criterion) => reviews.get(criterion) ?? []),
-        unanswered: asked.state === "answered" ? undefined : asked,
-        objections,
-      };
+    if (asked.state === "answered" && asked.value) {
+      sources.add(asked.value);
+      continue;
+    }
+    const judgment = { reviews: criteria.flatMap((criterion) => reviews.get(criterion) ?? []), objections };
+    if (asked.state === "answered") return { ...judgment, unanswered: undefined };
+    // The job is named after its bundle, so the reason says which of the gates it is about.
+    const which = reviews.size > 0 ? `For ${someOf(open().map(({ id }) => id))}: ` : "";
+    return { ...judgment, unanswered: { ...asked, reason: asked.reason && which + asked.reason } };
   }
 }
