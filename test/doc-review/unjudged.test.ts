@@ -12,6 +12,7 @@ test.each([
   [note("type: 7"), /neither a name nor a path/],
   [note("type: adr\ndescription: one: two"), /front matter does not parse/],
   [`\n${note("type: adr")}`, /front matter does not parse/],
+  [`---\n${note("type: adr")}`, /front matter does not parse/],
   ["---\ntype: adr\n# A claim\n", /front matter does not parse/],
 ])("a note whose spec cannot be had is named, and the sweep exits 1: %j", async (text, why) => {
   const { box, sweep, status } = await reviewing(answering, { ...TYPED, "types/binary.md": "\0", "docs/bad.md": text });
@@ -47,7 +48,7 @@ test("a gate that may apply, and a contract that cannot be read, are not passed 
     "review-gates/own/one.md": gate("requires_trait: claim"),
     "COLLECTION.md": "The contract further up.",
     "docs/COLLECTION.md": "\0",
-    "docs/a.md": note("traits: short, claim"),
+    "docs/a.md": note("traits: short, Claim"),
     "docs/b.md": note("traits: [claim"),
   });
   expect(await sweep()).toMatchObject({

@@ -18,4 +18,5 @@ export function sweepEffects({ notes = [], criteria = [], all_gates, force, resu
   return { starts: "model", reviews: named.length > 0 ? named : undefined };
 }
 
-export const editingEffects = ({ note }: { note: string }): SideEffects => ({ writes: [note], starts: "model" });
+export const editingEffects = ({ note, dry_run }: { note: string; dry_run?: boolean | undefined }): SideEffects =>
+  dry_run ? {} : { writes: [note], starts: "model" };

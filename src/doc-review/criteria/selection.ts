@@ -34,7 +34,8 @@ export interface Selection {
 function applies({ requires_type, requires_trait }: Criterion, note: Note): boolean {
   const anyOf = (wanted: string[], has: (one: string) => boolean) => wanted.length === 0 || wanted.some(has);
   return (
-    anyOf(requires_type, (type) => hasType(note, type)) && anyOf(requires_trait, (trait) => note.traits.includes(trait))
+    anyOf(requires_type, (type) => hasType(note, type)) &&
+    anyOf(requires_trait, (trait) => note.traits.some((own) => own.toLowerCase() === trait.toLowerCase()))
   );
 }
 

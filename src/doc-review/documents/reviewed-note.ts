@@ -1,7 +1,7 @@
 import { sha256 } from "../../util/hash/hash.ts";
 import { type Markdown, type Part, parseMarkdown, partsHash, partsOf, textsIn } from "./note-parts.ts";
 
-const LIKE_FRONT_MATTER = /^\s*---[ \t]*\n(?:[ \t]*(?:#.*)?\n)*[ \t]*["']?[\w$-]+["']?:(?!\/)/;
+const LIKE_FRONT_MATTER = /^\s*(?:---[ \t]*\n){1,2}(?:[ \t]*(?:#.*)?\n)*[ \t]*["']?[\w$-]+["']?:(?!\/)/;
 
 /** A Markdown file that is to be judged, as it was read. */
 export class Note {
@@ -25,9 +25,9 @@ export class Note {
 
   /** Why its front matter cannot be read, if it has or seems to have any. */
   get flaw(): string | undefined {
-    const { flaw, hasFrontMatter } = this.markdown;
-    const isStray = !hasFrontMatter && LIKE_FRONT_MATTER.test(this.text);
-    return isStray ? 'it must start in the first line, and end with a line "---"' : flaw;
+    const { flaw, meta } = this.markdown;
+    const isStray = !flaw && Object.keys(meta).length === 0 && LIKE_FRONT_MATTER.test(this.text);
+    return isStray ? 'it must stand between a first line "---" and the next such line' : flaw;
   }
 
   get type(): string | undefined {
