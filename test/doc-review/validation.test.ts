@@ -99,14 +99,15 @@ test("a person's selection is held to the schema, and can be mended", async () =
   expect([(await revise()).status, box.read(NOTE)]).toEqual(["published", TYPED[NOTE].replace("costly", "dear")]);
 });
 
-test("a text that was approved before the schema came is not published", async () => {
-  const { box, revise, approve } = await editing(
-    { "readability-and-flow": RENAMING },
-    { ...TYPED, "types/adr.md": "The spec." },
-  );
+test("a text that was approved before the schema came is not published, and its pass can be retried", async () => {
+  const workers = { "readability-and-flow": [RENAMING, RENAMING, RENAMING, KEPT] };
+  const { box, revise, approve, call } = await editing(workers, { ...TYPED, "types/adr.md": "The spec." });
   await approve(await revise(PLAN));
   box.write("types/adr.md", TYPED["types/adr.md"]);
-  expect([(await revise()).status, box.read(NOTE)]).toEqual(["incomplete", TYPED[NOTE]]);
+  const { status, run } = await revise();
+  expect([status, box.read(NOTE)]).toEqual(["incomplete", TYPED[NOTE]]);
+  await call("review_retry", { run, job: "readability-and-flow" });
+  expect([(await revise()).status, box.read(NOTE)]).toEqual(["waiting", TYPED[NOTE]]);
 });
 
 test("a broken schema is refused before any call, and one that cannot be had is named", async () => {

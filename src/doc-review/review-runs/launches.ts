@@ -25,7 +25,7 @@ export interface Launch {
   attempt?: Attempt;
   ended_at?: string;
   /** Set once the answer is accepted, either as an answer or as the model's statement that it cannot judge. */
-  taken_as?: "answer" | "problem";
+  taken_as?: "answer" | "problem" | undefined;
   /** The hash of each result that was made from it, by its criterion. */
   results?: Record<string, string>;
   /** It is no longer replayed, and no longer counts against the call's attempts. */

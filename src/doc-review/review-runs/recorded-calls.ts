@@ -155,6 +155,8 @@ export class RecordedCalls {
       return judged;
     } catch (error) {
       if (!(error instanceof Rejection)) throw error;
+      // A schema or validator may have come since it was taken. It then counts as a spent attempt, which a retry dismisses.
+      if (launch.taken_as) this.launches.save(launch, { taken_as: undefined });
       return `The answer was rejected, since ${error.message}.`;
     }
   }
