@@ -7,5 +7,5 @@ import { loadOperation } from "./operations.ts";
 export async function describeOperation(operation: string, given: object, name = operation): Promise<DescribedCall> {
   const declared = await loadOperation(operation).catch(() => undefined);
   const act = [operation, (given as { status?: unknown }).status].filter((word) => typeof word === "string").join(" ");
-  return { name, act, ...declared?.sideEffects?.(given as never) };
+  return { name, act, isRead: declared?.effect === "read", ...declared?.sideEffects?.(given as never) };
 }

@@ -76,6 +76,7 @@ onBothDatabases("a holder's tools", (makeTeam) => {
       "vouch review run gates notes/a.md --criteria prose --force": "would call a model",
       "vouch review run revise notes/a.md": "would call a model",
       "vouch land": "would start other programs",
+      "vouch land --dry-run --push": "reach another service",
       "vouch setup claude --remove": "would start other programs",
       "vouch connect --forget": "would start other programs",
       "vouch hook claude": "would start other programs",
@@ -107,6 +108,16 @@ onBothDatabases("a holder's tools", (makeTeam) => {
     expect(await asks(worker, "mcp__vouch__work_handoff", { file: "docs/A.md" })).toBeNull();
     expect(await worker.begins("vouch export -o check.sh")).toMatch(/outside the scope/);
     expect(await worker.begins("vouch export -o x && cd docs")).not.toBeNull();
+    expect(await worker.begins("cd docs && vouch export -o x")).toBeNull();
+    expect(await worker.begins("cd docs; vouch status")).toBeNull();
+    expect(await worker.begins("cd docs && vouch init")).toMatch(/vouch.toml is outside the scope/);
+    for (const line of [
+      "cd ..; vouch export -o docs/x",
+      "cd docs/absent || vouch export -o x",
+      "cd docs/absent && vouch status; vouch export -o x",
+      "cd docs && vouch export -o ~/x",
+    ])
+      expect(await worker.begins(line), line).toContain("leaves open where");
   });
 
   test("are not stopped by a new version without a word beforehand", async () => {
@@ -164,6 +175,21 @@ onBothDatabases("a holder's tools", (makeTeam) => {
     ];
     expect(await Promise.all(denied)).toEqual(Array(3).fill(expect.stringContaining("no tool is allowed")));
     expect(await worker.begins("vouch work T-1 show && vouch note 'Stuck' && vouch release")).toBeNull();
+    const reads = [
+      "status",
+      "show T-1",
+      "diff T-1",
+      "whoami",
+      "list",
+      "ready",
+      "definition list",
+      "search x",
+      "impact T-1",
+    ];
+    for (const line of [...reads, "catch-up", "inbox", "mentions", "listen", "config get", "work T-1 render"])
+      expect(await worker.begins(`vouch ${line}`), line).toBeNull();
+    for (const line of ["export -o x", "doctor", "run", "add Other"])
+      expect(await worker.begins(`vouch ${line}`), line).toContain("no tool is allowed");
     expect(
       await asks(worker, "mcp__vouch__call_operation", { operation: "set_status", input: { status: "todo" } }),
     ).toBeNull();

@@ -70,14 +70,13 @@ async function confinedDenial(
     const { message, hint } = toVouchError(error);
     return { type: "denial", reason: `${message} ${hint}` };
   }
-  const written = (own ?? []).flatMap(({ writes }) =>
-    writes ? [writes.map((path) => resolve(vouch?.cwd ?? ".", path))] : [],
-  );
   for (const confinement of confinements) {
     let reason = toolDenial(confinement, { ...call, own });
-    if ("scope" in confinement && confinement.scope)
-      for (const paths of call.paths ? [call.paths] : written)
-        reason ??= (await import("./scope-denial.ts")).scopeDenial(context.checkout, confinement, paths);
+    if (!reason && "scope" in confinement && confinement.scope) {
+      const { scopeDenial, scopeDenialOfVouch } = await import("./scope-denial.ts");
+      if (call.paths) reason = scopeDenial(context.checkout, confinement, call.paths);
+      for (const one of own ?? []) reason ??= scopeDenialOfVouch(context.checkout, confinement, call, one);
+    }
     if (reason) return { type: "denial", reason };
   }
   return null;

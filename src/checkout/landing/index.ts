@@ -25,7 +25,9 @@ export const landingOperations = {
     summary:
       "Merge verified work into the integration branch, if it passes together. What clashes goes back to its holder",
     effect: "write",
-    sideEffects: ({ dry_run }) => (dry_run ? { starts: "checks" } : { writes: [], starts: "programs" }),
+    // Even a dry run fetches from the remote that it would push to.
+    sideEffects: ({ dry_run, push }) =>
+      dry_run ? { starts: push ? "programs" : "checks" } : { writes: [], starts: "programs" },
     needsShell: true,
     input: landInput,
     handler: async (workspace, input) =>

@@ -10,7 +10,7 @@ export const projectOperations = {
   init: defineOperation({
     summary: "Find the project's checks, write vouch.toml and create the ledger. Safe to repeat",
     effect: "write",
-    sideEffects: () => ({ writes: [PROJECT_FILE] }),
+    sideEffects: () => ({ writes: [PROJECT_FILE], isAtRoot: true }),
     input: () =>
       z.strictObject({ preset: optional(z.enum(["fleet"]), "`fleet` requires proof, and turns on every policy") }),
     async handler(workspace, { preset }) {

@@ -35,6 +35,8 @@ export interface ShellLine {
   isWhole: boolean;
   /** The folder that its leading `cd`s go to. */
   cwd: string;
+  /** False if a command could run in another folder than `cwd`, as after a later `cd`, or after one that failed. */
+  isCwdSure: boolean;
   /** The direct command, or else why the line is not one, as the rest of a sentence that begins with "it". */
   direct: DirectCommand | string;
 }
@@ -58,9 +60,12 @@ export function readShellLine(line: string, cwd: string, home = ""): ShellLine {
     chain.findIndex((node) => cdTarget(node) === undefined),
   );
   const folder = moves.reduce((at, node) => resolve(at, cdTarget(node)?.replace(/^~(?=$|\/)/, () => home) ?? ""), cwd);
+  const cds = found.commands.filter(({ words }) => words[0] === "cd");
+  const isOneChain = script.commands.length === 1 && isJoinedByAnd(script.commands[0]?.command);
   return {
     ...found,
     cwd: folder,
+    isCwdSure: cds.length === 0 || (cds.length === moves.length && isOneChain),
     direct: found.isWhole ? directOf(script, chain.slice(moves.length)) : "could not be parsed",
   };
 }
@@ -87,6 +92,9 @@ function leadingChain({ commands: [first] }: ParsedScript): readonly SyntaxNode[
   if (!first) return [];
   return first.command.type === "AndOr" ? first.command.commands : [first.command];
 }
+
+const isJoinedByAnd = (node: SyntaxNode | undefined): boolean =>
+  node?.type === "AndOr" && node.operators.every((operator) => operator === "&&");
 
 function cdTarget(node: SyntaxNode): string | undefined {
   if (node.type !== "Command" || node.name?.value !== "cd" || node.prefix.length > 0) return undefined;

@@ -3,6 +3,8 @@
 export interface SideEffects {
   /** The files that it writes, other than Vouch's own. An empty list stands for files that it cannot name beforehand. */
   writes?: string[] | undefined;
+  /** Set where those paths start from the top of the checkout, not from the caller's folder. */
+  isAtRoot?: true;
   /**
    * `checks` are the project's declared ones. `programs` is anything else that takes a shell, such as a command that the
    * caller names, a harness, a push, or a call to another service.
@@ -31,4 +33,6 @@ export interface DescribedCall extends SideEffects {
   name: string;
   /** The operation, followed by the status that it sets, if any. Null for help. */
   act: string | null;
+  /** Whether it changes nothing in the ledger. */
+  isRead?: boolean;
 }

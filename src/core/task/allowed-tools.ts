@@ -24,16 +24,14 @@ export interface ToolUse {
 /** A harness needs these tools to load any other, including Vouch's. */
 const TOOL_LOADERS = ["ToolSearch", "tool_search"];
 
-/** The operations that a halted holder may still use: to read, to report and to release the task. */
+/** Besides reading, a halted holder may use these, to report and to release the task. */
 export const WHILE_HALTED = [
-  ...["read", "task_status", "list_tasks", "ready_tasks", "list_definitions", "search", "impact", "work_show"],
-  ...["catch_up", "work_inbox", "check_mentions", "listen", "get_config", "describe_operation"],
-  ...["add_task_note", "share_context", "send_message", "acknowledge"],
+  ...["describe_operation", "add_task_note", "share_context", "send_message", "acknowledge"],
   ...["set_status todo", "set_status blocked", "set_status failed", "reject_task"],
 ];
 
-const isAllowedWhileHalted = ({ act }: DescribedCall): boolean =>
-  act === null || WHILE_HALTED.some((allowed) => `${act} `.startsWith(`${allowed} `));
+const isAllowedWhileHalted = ({ act, isRead, writes, starts }: DescribedCall): boolean =>
+  act === null || (isRead && !writes && !starts) || WHILE_HALTED.some((allowed) => `${act} `.startsWith(`${allowed} `));
 
 type Limits = Exclude<Confinement, { halted: string }>;
 
