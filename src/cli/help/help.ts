@@ -112,6 +112,7 @@ const FAMILIES: Record<string, string> = {
   space: "Separate boards for projects or teams",
   definition: "What a kind of work needs and may touch",
   review: "A model's judgment, kept while it is true",
+  sync: "Keep tasks in step with GitHub's issues",
   token: "Who may reach the server",
   config: "Gates, policies, groups, clearances and budgets",
 };
