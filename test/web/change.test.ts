@@ -205,6 +205,17 @@ inChromium("a handoff's change", () => {
     await sees(page, "Waits on a failure. It comes after T-1, which was cancelled.");
   });
 
+  test("shows a file's quotation as it was cited, with no doubt for lack of a checkout", async () => {
+    const { page, box, dev } = await openBoard();
+    box.write("report.md", "It holds **37** items.");
+    await dev("create_task", { title: "Size it" });
+    await dev("work_set", { task: "T-1", field: "size", value: 37, from: "file:report.md", quote: "holds 37 items" });
+    await page.visit("/tasks/T-1");
+    const values = page.region("Values and their sources");
+    await sees(values, "holds 37 items");
+    expect(await values.textContent()).not.toMatch(/unverified|unavailable/i);
+  });
+
   test("stands under a warning once a source has been replaced, and a long value can be read whole", async () => {
     const { page, dev, agent } = await openBoard();
     await dev("create_task", { title: "Size it" });

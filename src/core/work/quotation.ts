@@ -1,13 +1,9 @@
 import { sha256 } from "../../util/hash/hash.ts";
-import { straightened } from "../../util/markdown/find-passage.ts";
+import { straightened } from "../../util/markdown/as-read.ts";
 import { clip } from "../../util/text/text.ts";
 
 /** The hashes of a quotation. They suffice to find it again in any text, and do not reveal what it says. */
-export interface QuotationHash {
-  length: number;
-  rolling: number;
-  sha256: string;
-}
+export type QuotationHash = { length: number; rolling: number; sha256: string };
 
 const BASE = 1_000_003;
 
@@ -23,16 +19,15 @@ export const hashQuotation = (quote: string): QuotationHash => ({
   sha256: sha256(quote),
 });
 
-/** Where the quotation first occurs in the text, or -1. This is the Rabin-Karp search. */
-export function findByHash(text: string, { length, rolling, sha256: digest }: QuotationHash): number {
+/** Each place at which the quotation occurs in the text. This is the Rabin-Karp search. */
+export function* placesByHash(text: string, { length, rolling, sha256: digest }: QuotationHash): Generator<number> {
   let leading = 1;
   for (let power = 1; power < length; power++) leading = Math.imul(leading, BASE);
   let hash = rollingHash(text.slice(0, length));
   for (let at = 0; at + length <= text.length; at++) {
-    if (hash === rolling && sha256(text.slice(at, at + length)) === digest) return at;
+    if (hash === rolling && sha256(text.slice(at, at + length)) === digest) yield at;
     hash = (Math.imul(hash - Math.imul(text.charCodeAt(at), leading), BASE) + text.charCodeAt(at + length)) | 0;
   }
-  return -1;
 }
 
 export interface NearMiss {

@@ -2,10 +2,11 @@
 // its text, and is bound again on arrival.
 
 import { tryRef } from "../../core/input/refs.ts";
-import { findByHash } from "../../core/work/quotation.ts";
+import { placesByHash } from "../../core/work/quotation.ts";
 import type { Context } from "../context/context.ts";
-import { gather, quotationIn } from "../work/document/cited-sources.ts";
+import { gather } from "../work/document/cited-sources.ts";
 import type { Quotation } from "../work/document/document.ts";
+import { quotationIn } from "../work/document/quotations.ts";
 
 type Travelling = Quotation & { quoted?: string | undefined };
 
@@ -27,8 +28,8 @@ async function withSources(context: Context, work: unknown) {
 
 export async function addQuotedTexts(context: Context, work: unknown): Promise<void> {
   for (const { quotation, source } of await withSources(context, work)) {
-    const start = source ? findByHash(source.text, quotation) : -1;
-    if (start >= 0) quotation.quoted = source?.text.slice(start, start + quotation.length);
+    const [start] = source ? placesByHash(source.text, quotation) : [];
+    if (start !== undefined) quotation.quoted = source?.text.slice(start, start + quotation.length);
   }
 }
 

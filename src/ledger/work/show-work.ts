@@ -7,11 +7,12 @@ import type { Json, Scalar } from "../../util/json/json.ts";
 import { checkWhole } from "./checks/checks.ts";
 import { feedbackOf } from "./checks/findings.ts";
 import { staleFieldsOf } from "./checks/record-check.ts";
-import { type QuotationView, statusOfBinding, viewQuotation } from "./document/cited-sources.ts";
+import { statusOfBinding } from "./document/cited-sources.ts";
 import { type CitedValue, shortened, viewValues } from "./document/cited-values.ts";
 import { type Constraint, isLive, type Plan, type RecordItem, refsOf } from "./document/document.ts";
 import { contentOf, historyOf, type RevisionView, rewound } from "./document/history.ts";
 import { type JournalEntry, journalLength, journalOf } from "./document/journal.ts";
+import { type QuotationView, viewQuotation } from "./document/quotations.ts";
 import {
   type Attribution,
   attributionOf,
@@ -72,11 +73,11 @@ export const workShow = defineWorkRead({
       revision,
       newest: workContext.revision,
       values: work.values,
-      cited: viewValues(work, evidence, context).map((cited) => (input.full ? cited : shortened(cited))),
+      cited: viewValues(work, evidence).map((cited) => (input.full ? cited : shortened(cited))),
       citations: work.citations.map((citation) => ({
         ...viewItem(citation),
         field: citation.field,
-        ...viewQuotation(citation.source, evidence, context),
+        ...viewQuotation(citation.source, evidence),
         ...(!isLive(citation) && { status: "retired" as const }),
       })),
       checks: work.constraints.map((check) => ({
@@ -102,7 +103,7 @@ export const workShow = defineWorkRead({
         sha256 === null
           ? null
           : { sha256, bytes, value: input.full || bytes <= LIMITS.replyBytes ? work.artifact : undefined },
-      rules: work.rules.map((rule) => viewRule(rule, evidence, context)),
+      rules: work.rules.map((rule) => viewRule(rule, evidence)),
       projections: work.projections.map(viewProjection),
       plan: plan
         ? {

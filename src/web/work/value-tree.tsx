@@ -1,15 +1,19 @@
 import { useState } from "preact/hooks";
 import type { Finding } from "../../core/work/work-summary.ts";
-import type { QuotationView } from "../../ledger/work/document/cited-sources.ts";
 import type { CitedValue } from "../../ledger/work/document/cited-values.ts";
+import type { QuotationView } from "../../ledger/work/document/quotations.ts";
 import type { Json } from "../../util/json/json.ts";
 import { clip } from "../../util/text/text.ts";
 import { SourceStatusBadge, STATE_APPEARANCES, StatusIcon } from "../ui/badges.tsx";
 import { revealInvisible } from "../ui/code-block.tsx";
 import { LinkedText, RefLink } from "../ui/ref-links.tsx";
 
-function whyNoQuote({ status, stillStands, asCited }: QuotationView): string | undefined {
-  if (asCited !== undefined) return "As it was cited. Only a checkout can tell whether the file still says so.";
+/** The board can open no file, which is no reason to doubt one. */
+export const isOutOfReach = ({ status, asCited }: QuotationView) => status === "unavailable" && asCited !== undefined;
+
+function whyNoQuote(cited: QuotationView): string | undefined {
+  const { status, stillStands } = cited;
+  if (isOutOfReach(cited)) return "As it was cited. Only a checkout can tell whether the file still says so.";
   if (status === "unavailable") return "The source is gone, or is not for you to read.";
   if (status !== "changed") return undefined;
   return stillStands
@@ -19,11 +23,11 @@ function whyNoQuote({ status, stillStands, asCited }: QuotationView): string | u
 
 function Quotation({ cited }: { cited: QuotationView }) {
   return (
-    <div class={cited.status === "current" ? "quotation" : "quotation doubted"}>
+    <div class={cited.status === "current" || isOutOfReach(cited) ? "quotation" : "quotation doubted"}>
       {(cited.quote ?? cited.asCited) && <q>{cited.quote ?? cited.asCited}</q>}
       {cited.quote === undefined && <p class="muted">{whyNoQuote(cited)}</p>}
       <p class="row">
-        <RefLink id={cited.ref} /> <SourceStatusBadge status={cited.status} />
+        <RefLink id={cited.ref} /> {!isOutOfReach(cited) && <SourceStatusBadge status={cited.status} />}
       </p>
     </div>
   );

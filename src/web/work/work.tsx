@@ -12,7 +12,7 @@ import { Ago } from "../ui/time.tsx";
 import { Fold, Section } from "../ui/ui.tsx";
 import { DeclineProposal } from "./decline-proposal.tsx";
 import { Revisions } from "./revisions.tsx";
-import { Findings, Value, Values } from "./value-tree.tsx";
+import { Findings, isOutOfReach, Value, Values } from "./value-tree.tsx";
 
 function Outcome({ outcome }: { outcome: string }) {
   if (outcome === "discrepancies") return <Badge {...STATE_APPEARANCES.failed} word="Discrepancies" />;
@@ -46,11 +46,21 @@ export function WorkSections({ task, touches, mayWrite }: { task: string; touche
   const { data: work, refusal } = useQuery("work_show", { task, full: true }, touches);
   if (!work?.revision) return refusal?.isTransient ? null : <RefusalNotice refusal={refusal} />;
   const { feedback, artifact, journal, cited: rows } = work;
-  const findings = feedback?.findings ?? [];
+  const fromFiles = rows.filter(
+    ({ sources }) =>
+      sources.some(isOutOfReach) && sources.every((cited) => cited.quote !== undefined || isOutOfReach(cited)),
+  );
+  const findings = (feedback?.findings ?? []).filter(
+    ({ path, evidence }) => evidence !== "unavailable" || !fromFiles.some(({ name }) => name === path),
+  );
+  const isOutcomeKnown = findings.length > 0 || feedback?.findings.length === 0;
   return (
     <>
       {(rows.length > 0 || artifact || work.proposals.length > 0) && (
-        <Section title="Values and their sources" tools={feedback && <Outcome outcome={feedback.outcome} />}>
+        <Section
+          title="Values and their sources"
+          tools={feedback && isOutcomeKnown && <Outcome outcome={feedback.outcome} />}
+        >
           {rows.length > 0 && <Values rows={rows} findings={findings} />}
           <Findings findings={findings.filter(({ path }) => !rows.some(({ name }) => name === path))} />
           <Proposals task={task} work={work} mayWrite={mayWrite} />

@@ -30,7 +30,7 @@ onBothDatabases("work after its handoff", (newTeam) => {
     expect(await dev.show("T-1")).toMatchObject({
       status: "review",
       requirements: [{ reason: "only its holder wrote its rules: growth equals 31" }],
-      values: [{ name: "growth", value: 31, rules: ["equals 31"], sources: [{ quote: "grew by\n**31 percent" }] }],
+      values: [{ name: "growth", value: 31, rules: ["equals 31"], sources: [{ quote: "grew by 31 percent" }] }],
     });
   });
 
@@ -68,6 +68,27 @@ onBothDatabases("work after its handoff", (newTeam) => {
     expect(await queue()).toEqual(["OUTDATED"]);
     await own.write("work_renew", { ids: ["c1"] });
     expect([await listed(), await queue()]).toEqual(["verified", []]);
+  });
+
+  test("a renewal follows a source that was reformatted, but not into another number", async () => {
+    const before = (work) =>
+      work.call("work_set", { field: "orders", value: 4200, from: "note:1", quote: "4,200 orders" });
+    const { dev, own, approve, queue } = await handedOff(await newTeam(), { before });
+    await approve();
+    await revise(dev, "- Sales grew\n  by _31_ percent, to 14,200 orders.");
+    expect((await dev.show("T-1")).values.map(({ sources }) => sources[0].stillStands)).toEqual([true, false]);
+    await refused(own.write("work_renew", { ids: ["c2"] }), "quote_not_found");
+    await revise(dev, "- Sales grew\n  by _31_ percent, to 4,200\n  orders.");
+    await own.write("work_renew", { ids: ["c1", "c2"] });
+    expect([await queue(), (await dev.show("T-1")).verdict]).toEqual([[], "verified"]);
+  });
+
+  test("a checkout with other line ends has the same source", async () => {
+    const { dev, box, approve, queue } = await handedOff(await newTeam(), { from: "file:report.md" });
+    box.write("report.md", REPORT.replace("\n", "\r\n"));
+    expect(await approve()).toMatchObject({ verdict: "verified" });
+    await dev.call("recheck", {});
+    expect(await queue()).toEqual([]);
   });
 
   test("a dispute, and an edit of a cited task, count until they are over", async () => {
@@ -120,8 +141,9 @@ onBothDatabases("work after its handoff", (newTeam) => {
       team.box.write("report.md", `${REPORT} We have 12 shops.`);
       await work.call("work_set", { field: "shops", value: 12, from: "file:report.md", quote: "12 shops" });
     };
-    const { box, approve } = await handedOff(team, { before });
+    const { box, approve, dev } = await handedOff(team, { before });
     box.write("report.md", REPORT);
+    expect((await dev.show("T-1")).values[1].sources).toMatchObject([{ asCited: "12 shops" }]);
     expect((await approve()).verdict).toBe("verified");
   });
 });

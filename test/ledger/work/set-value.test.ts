@@ -13,6 +13,17 @@ test.each([
   [-3, "it fell to −3", true],
   [20, "pages 10-20", true],
   ["Acme Ltd", "by ACME\nltd.", true],
+  [450, "In 2023 450 orders, and in Q3 450", true],
+  [4200, "4&nbsp;200", true],
+  [4200, "4\u2009200", true],
+  [1.5, "1\\.5 units", true],
+  [31.5, "売上は３１．５％", true],
+  [31, "٣١٪", true],
+  ["東京", "本社は東京です", true],
+  ["R&D", "**R&amp;D** grew", true],
+  [3, "it fell to –3", false],
+  ["safe", "it is unsafe", false],
+  ["31", "131 pounds", false],
   [3, "it fell to -3", false],
   [25, "2.5 percent", false],
   [25, "2,5 percent", false],
@@ -63,6 +74,25 @@ onBareLedgers("setting a value", (newTeam) => {
     await refused(setting(two)(31, "31 percent"), "not_allowed");
     await set(33, "a third", { because: "a third is 33 percent" });
     expect((await work.show()).cited[0].rules).toEqual(["equals 33, because a third is 33 percent"]);
+  });
+
+  test("takes the quotation where it is no part of a longer number", async () => {
+    const { set } = await started();
+    expect((await set(31, "31")).feedback.outcome).toBe("consistent");
+  });
+
+  test("shows a quotation from the rendered page without its markup, and any other as it is", async () => {
+    const { dev, set, work } = await started();
+    await dev.call("add_task_note", { body: "| [Q1](q1.md) | 1 | **200** |\n\nUp by [31 percent](a.md), `2*`." });
+    for (const [value, quote, shown] of [
+      [200, "Q1\t1\t200", "Q1 | 1 | 200"],
+      [31, "by 31 percent", "by 31 percent"],
+      [2, "`2*`", "`2*`"],
+    ]) {
+      await set(value, quote, { from: "note:2" });
+      expect((await work.show()).cited[0].sources[0].quote).toBe(shown);
+      expect((await work.call("work_handoff", {})).markdown).not.toContain(".md");
+    }
   });
 
   test("keeps another's rule, and tells the reviewer when it replaces another's value", async () => {

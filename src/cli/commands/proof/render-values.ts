@@ -1,20 +1,23 @@
 // Prints the values of a task's work, each with its rules and quotations.
 
-import type { QuotationView } from "../../../ledger/work/document/cited-sources.ts";
 import type { CitedValue } from "../../../ledger/work/document/cited-values.ts";
+import type { QuotationView } from "../../../ledger/work/document/quotations.ts";
 import { joined } from "../../../util/text/text.ts";
 import { type Screen, shorten } from "../../output/output.ts";
 
 export function quotationText(
-  { ref, status, quote, stillStands }: Omit<QuotationView, "status"> & { status: string },
+  { ref, status, quote, stillStands, asCited }: Omit<QuotationView, "status"> & { status: string },
   screen: Screen,
 ): string {
   const fate = stillStands ? "; the quotation still stands, so it can be renewed" : "; the quotation is gone";
+  const state = status === "unavailable" && asCited !== undefined ? "not in this checkout" : status;
+  const text = quote ?? asCited;
   return joined(
     [
       ref,
-      status !== "current" && screen.paint("yellow", `(${status}${stillStands === undefined ? "" : fate})`),
-      quote !== undefined && `"${shorten(quote.replace(/\s+/g, " "), 160, screen)}"`,
+      status !== "current" && screen.paint("yellow", `(${state}${stillStands === undefined ? "" : fate})`),
+      asCited !== undefined && "cited as",
+      text !== undefined && `"${shorten(text.replace(/\s+/g, " "), 160, screen)}"`,
     ],
     " ",
   );

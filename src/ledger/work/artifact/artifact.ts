@@ -127,7 +127,7 @@ async function edit(
   const sources = await saved.gather(refsOf(saved.work));
   const reply = await replyTo(workContext, saved, sources);
   const declared = {
-    rules: saved.work.rules.map((rule) => viewRule(rule, sources, workContext.context)),
+    rules: saved.work.rules.map((rule) => viewRule(rule, sources)),
     projections: saved.work.projections.map(viewProjection),
   };
   const hasRoom = full || Buffer.byteLength(JSON.stringify([reply, content, declared])) <= LIMITS.replyBytes;

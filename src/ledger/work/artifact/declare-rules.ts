@@ -14,8 +14,9 @@ import {
 import { isEqual, type Json } from "../../../util/json/json.ts";
 import { pointerLabel, valueAt } from "../../../util/json/pointer.ts";
 import { requireExpected } from "../checks/rule-engine.ts";
-import { bindingOf, type Evidence, picked, quotationIn, requireCurrent } from "../document/cited-sources.ts";
+import { bindingOf, type Evidence, picked, requireCurrent } from "../document/cited-sources.ts";
 import { OPERATORS, type Rule, type Work } from "../document/document.ts";
+import { quotationIn } from "../document/quotations.ts";
 import { itemNamed, replaced } from "../record/record.ts";
 import { revise } from "../work-context/feedback.ts";
 import { contribution, defineWorkWrite, overrule, type WorkContext } from "../work-context/work-context.ts";

@@ -8,7 +8,8 @@ import type { Context } from "../../context/context.ts";
 import { requireFiles } from "../../sources/sources.ts";
 import { handoffBody } from "../../tasks/handoff-record.ts";
 import type { Task } from "../../tasks/tasks.ts";
-import { type Binding, isLive, usesOf, type Work } from "../document/document.ts";
+import { isAtVersion } from "../document/cited-sources.ts";
+import { type Binding, isLive, type Quotation, usesOf, type Work } from "../document/document.ts";
 import { headOf, revisionAt, rewound } from "../document/history.ts";
 
 /** As it is stored with the handoff. */
@@ -27,8 +28,9 @@ export interface SinceHandoff {
   toStore: string | null;
 }
 
-/** A renewal changes only these, and leaves what is quoted or selected as it was. */
-const unbound = (binding: object | undefined) => binding && { ...binding, version: null, start: null };
+/** What a renewal leaves as it was: the source, and the words that are quoted or the parts that are selected. */
+const unbound = (binding: Binding | Quotation | undefined) =>
+  binding && ("start" in binding ? [binding.ref, (binding.words ?? binding).sha256] : { ...binding, version: null });
 
 /** What a reviewer is asked to accept. The journal, open proposals and further rules take nothing away from it. */
 const partsOf = ({ values, artifact, citations, constraints, rules, plan }: Work): string[] =>
@@ -83,6 +85,7 @@ export async function compareWithHandoff(context: Context, task: Task, hasChange
     }
     const isOwn = !hasChange && code?.changes.some((change) => change.path === path);
     const read = isOwn ? undefined : context.files?.find(([asked]) => asked === path);
+    if (read?.[1] && isAtVersion(read[1], version)) continue;
     const now = read ? (read[1]?.version ?? "gone") : (known.get(ref) ?? version);
     if (now !== version) files.set(ref, now);
   }

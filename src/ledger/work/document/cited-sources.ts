@@ -3,16 +3,15 @@ import { NOT_TEXT } from "../../../core/input/decode.ts";
 import { faultOf } from "../../../core/input/json-limits.ts";
 import { type Loss, lossesIn } from "../../../core/input/parse-json.ts";
 import { formatRef, parseRef, tryRef } from "../../../core/input/refs.ts";
-import { findByHash, hashQuotation, nearestPassage } from "../../../core/work/quotation.ts";
 import type { BindingStatus } from "../../../core/work/work-summary.ts";
+import { sha256 } from "../../../util/hash/hash.ts";
 import type { Json, JsonObject } from "../../../util/json/json.ts";
 import { overlaps, pointerLabel, valueAt } from "../../../util/json/pointer.ts";
-import { findPassage } from "../../../util/markdown/find-passage.ts";
-import { clip, unique } from "../../../util/text/text.ts";
+import { unique } from "../../../util/text/text.ts";
 import type { Context } from "../../context/context.ts";
 import { notFound } from "../../entries/entries.ts";
 import { requireFiles, resolveSource } from "../../sources/sources.ts";
-import type { Binding, Picks, Quotation } from "./document.ts";
+import type { Binding, Picks } from "./document.ts";
 
 /** A source that the caller can read as text. */
 export interface Readable {
@@ -51,9 +50,13 @@ export async function gather(context: Context, refs: readonly string[], asOf?: n
   return Object.assign((ref: string) => found.get(ref), { notText });
 }
 
+/** A file's version is the hash of its bytes, but git may give each clone other line ends. */
+export const isAtVersion = ({ version, text }: { version: string; text: string | null }, cited: string): boolean =>
+  version === cited || (text !== null && [text, text.replaceAll("\n", "\r\n")].some((form) => sha256(form) === cited));
+
 export function statusOfBinding({ ref, version }: Binding, evidence: Evidence): BindingStatus {
   const source = evidence(ref);
-  return !source ? "unavailable" : source.version === version ? source.status : "changed";
+  return !source ? "unavailable" : isAtVersion(source, version) ? source.status : "changed";
 }
 
 /** What a receipt records of the sources that a check read. */
@@ -86,55 +89,6 @@ export const bindingOf = ({ ref, version }: Readable): Binding => ({ ref, versio
 export function canonicalRef(ref: string, evidence: Evidence): string {
   const parsed = tryRef(ref);
   return evidence(ref)?.ref ?? (parsed ? formatRef(parsed) : ref);
-}
-
-/** Binds a quotation to its first occurrence, as the source spells it. */
-export function quotationIn(source: Readable, quote: string): Quotation {
-  const found = findPassage(source.text, quote);
-  if (found) {
-    const text = source.text.slice(found.start, found.end);
-    const isFile = tryRef(source.ref)?.type === "file";
-    return { ...bindingOf(source), start: found.start, ...hashQuotation(text), ...(isFile && { text }) };
-  }
-  const near = nearestPassage(source.text, quote);
-  const how = near?.differences.length ? ` It differs only in ${near.differences.join(" and ")}.` : "";
-  const hint = near
-    ? `The nearest passage is: ${JSON.stringify(near.passage)}`
-    : `Copy it exactly from: vouch show ${source.ref}`;
-  throw new VouchError(
-    "quote_not_found",
-    `${source.ref} does not hold ${JSON.stringify(clip(quote, 80))}.${how}`,
-    hint,
-  );
-}
-
-/**
- * A quotation as replies show it. It has no hash or offset, from which someone could guess a text that they may not
- * read.
- */
-export interface QuotationView {
-  ref: string;
-  status: BindingStatus;
-  /** Left out where the source has changed, or cannot be read. */
-  quote?: string;
-  /** For a source that has changed: whether the quotation is in it all the same, so that `renew` can rebind it. */
-  stillStands?: boolean;
-  /** The quotation as it was cited from a file, where no checkout is at hand to say whether the file still holds it. */
-  asCited?: string;
-}
-
-export function viewQuotation(
-  quotation: Quotation,
-  evidence: Evidence,
-  { files }: Pick<Context, "files">,
-): QuotationView {
-  const { ref, start, length } = quotation;
-  const [status, text = ""] = [statusOfBinding(quotation, evidence), evidence(ref)?.text];
-  if (status === "unavailable")
-    return { ref, status, ...(!files && quotation.text !== undefined && { asCited: quotation.text }) };
-  return status === "changed"
-    ? { ref, status, stillStands: findByHash(text, quotation) >= 0 }
-    : { ref, status, quote: text.slice(start, start + length) };
 }
 
 const parsedSources = new WeakMap<Readable, { value: Json; losses: Loss[] }>();

@@ -7,9 +7,10 @@ import { valueAt } from "../../../util/json/pointer.ts";
 import { unique } from "../../../util/text/text.ts";
 import type { Context } from "../../context/context.ts";
 import type { Task } from "../../tasks/tasks.ts";
-import { type Evidence, gather, type QuotationView, statusOfBinding, viewQuotation } from "./cited-sources.ts";
+import { type Evidence, gather, statusOfBinding } from "./cited-sources.ts";
 import { type Binding, isLive, type Quotation, refsOf, type Work } from "./document.ts";
 import { headOf } from "./history.ts";
+import { type QuotationView, viewQuotation } from "./quotations.ts";
 
 export interface CitedValue<Source = QuotationView> {
   /** A field of the record, or a path in the deliverable. */
@@ -44,10 +45,10 @@ export function citedValues({
 }
 
 /** As the caller may see them now. */
-export function viewValues(work: Work, evidence: Evidence, context: Context): CitedValue[] {
+export function viewValues(work: Work, evidence: Evidence): CitedValue[] {
   const view = (source: Binding | Quotation): QuotationView =>
     "start" in source
-      ? viewQuotation(source, evidence, context)
+      ? viewQuotation(source, evidence)
       : { ref: source.ref, status: statusOfBinding(source, evidence) };
   return citedValues(work).map((cited) => ({ ...cited, sources: cited.sources.map(view) }));
 }
@@ -59,7 +60,7 @@ export const shortened = (cited: CitedValue): CitedValue =>
 /** The first values, for the task's own reply. */
 export async function valuesOfTask(context: Context, task: Task): Promise<CitedValue[]> {
   const { work } = await headOf(context, task);
-  return viewValues(work, await gather(context, refsOf(work)), context)
+  return viewValues(work, await gather(context, refsOf(work)))
     .slice(0, LIMITS.findingsListed)
     .map(shortened);
 }

@@ -15,6 +15,10 @@ export interface Quotation extends Binding, QuotationHash {
   start: number;
   /** The text is kept only for a repository file, which the ledger cannot open for a reviewer. */
   text?: string;
+  /** The hashes of its words without their layout, by which it is found after the source has been reformatted. */
+  words?: QuotationHash;
+  /** Set where it was quoted from the rendered page, so that it is shown without the source's markup. */
+  isRendered?: true;
 }
 
 export interface Contribution {

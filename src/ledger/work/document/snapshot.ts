@@ -11,6 +11,7 @@ import { wholeRestrictionOf } from "../../tasks/task-permissions.ts";
 import { citedValues } from "./cited-values.ts";
 import type { Binding, Quotation } from "./document.ts";
 import { contentOf, type Draft } from "./history.ts";
+import { quotedText } from "./quotations.ts";
 
 /** A published file has no access control, so it quotes only a file, or an unrestricted source of the task's own space. */
 async function publicQuote(context: Context, { task }: Draft, cited: Binding | Quotation): Promise<string | undefined> {
@@ -21,8 +22,10 @@ async function publicQuote(context: Context, { task }: Draft, cited: Binding | Q
   if (source.status === "unavailable" || source.status === "retired" || source.entry?.space !== task.space)
     return undefined;
   if (!isOpenTo(await wholeRestrictionOf(context, source.entry), UNRESTRICTED)) return undefined;
-  const quote = source.text?.slice(cited.start, cited.start + cited.length) ?? "";
-  return sha256(quote) === cited.sha256 ? quote : undefined;
+  const text = source.text ?? "";
+  return sha256(text.slice(cited.start, cited.start + cited.length)) === cited.sha256
+    ? quotedText(text, cited)
+    : undefined;
 }
 
 async function sourceParts(context: Context, draft: Draft): Promise<string[]> {

@@ -9,8 +9,9 @@ import { isContainer, isEqual, type Json, memberOf, type Scalar } from "../../..
 import { didYouMean, quoted, someOf } from "../../../util/text/text.ts";
 import { staleFieldsOf } from "../checks/record-check.ts";
 import { requireExpected, whyNotCurrent } from "../checks/rule-engine.ts";
-import { quotationIn, requireReadable, statusOfBinding } from "../document/cited-sources.ts";
+import { requireReadable, statusOfBinding } from "../document/cited-sources.ts";
 import { isLive, isPending, type RecordItem, SCALAR_OPERATORS, type Work } from "../document/document.ts";
+import { quotationIn } from "../document/quotations.ts";
 import { revise } from "../work-context/feedback.ts";
 import {
   contribution,

@@ -1,18 +1,18 @@
 import { VouchError } from "../../../core/errors/errors.ts";
 import { described } from "../../../core/input/input-fields.ts";
-import { findByHash } from "../../../core/work/quotation.ts";
 import { batchOf, identifier } from "../../../core/work/work-fields.ts";
-import { bindingOf, type Evidence, picked, requireCurrent } from "../document/cited-sources.ts";
+import { bindingOf, type Evidence, isAtVersion, picked, requireCurrent } from "../document/cited-sources.ts";
 import { isLive, type Quotation, refsOf } from "../document/document.ts";
+import { rebound } from "../document/quotations.ts";
 import { revise } from "../work-context/feedback.ts";
 import { defineWorkWrite, overrule } from "../work-context/work-context.ts";
 import { itemNamed, replaced } from "./record.ts";
 
 function reboundQuotation(id: string, quotation: Quotation, evidence: Evidence): Quotation {
   const source = requireCurrent(evidence, quotation.ref);
-  const start = findByHash(source.text, quotation);
-  if (start >= 0) return { ...quotation, ...bindingOf(source), start };
-  const hint = `Read it with: vouch show ${source.ref}. Then cite what it says now, and retire or redeclare ${id}.`;
+  const renewed = rebound(quotation, source);
+  if (renewed) return renewed;
+  const hint = `Read it with: vouch show ${source.ref}. Then \`set\` the field again from what it says now, or retire or redeclare ${id}.`;
   throw new VouchError("quote_not_found", `The quotation of ${id} no longer stands in ${source.ref}.`, hint);
 }
 
@@ -33,7 +33,7 @@ export const workRenew = defineWorkWrite({
       );
       const selection = "selection" in item ? item.selection : undefined;
       const old = item.source ?? selection;
-      if (!old || requireCurrent(evidence, old.ref).version === old.version) continue;
+      if (!old || isAtVersion(requireCurrent(evidence, old.ref), old.version)) continue;
       work = await overrule(workContext, work, item);
       if ("field" in item)
         work = {

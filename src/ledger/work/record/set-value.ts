@@ -7,8 +7,9 @@ import { isStated } from "../../../core/work/stated-value.ts";
 import { identifier, quote, revisionNumber, scalar } from "../../../core/work/work-fields.ts";
 import { briefJson, isEqual } from "../../../util/json/json.ts";
 import { defineWrite } from "../../reports/define-write.ts";
-import { quotationIn, requireCurrent } from "../document/cited-sources.ts";
+import { requireCurrent } from "../document/cited-sources.ts";
 import { type Citation, type Constraint, isLive, type RecordItem, type Work } from "../document/document.ts";
+import { quotationIn } from "../document/quotations.ts";
 import { revise } from "../work-context/feedback.ts";
 import {
   contribution,

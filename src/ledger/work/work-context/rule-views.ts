@@ -1,8 +1,8 @@
 import { actorName } from "../../../core/operation/caller.ts";
 import type { BindingStatus } from "../../../core/work/work-summary.ts";
-import type { Context } from "../../context/context.ts";
-import { type Evidence, type QuotationView, statusOfBinding, viewQuotation } from "../document/cited-sources.ts";
+import { type Evidence, statusOfBinding } from "../document/cited-sources.ts";
 import type { Contribution, Picks, Projection, Rule } from "../document/document.ts";
+import { type QuotationView, viewQuotation } from "../document/quotations.ts";
 
 // What was declared on a deliverable, as one reader may see it.
 
@@ -28,12 +28,11 @@ export interface RuleView
 export function viewRule(
   { id, author, revision, source, selection, lastRow, ...rule }: Rule,
   evidence: Evidence,
-  context: Context,
 ): RuleView {
   return {
     ...attributionOf({ id, author, revision }),
     ...rule,
-    source: source && viewQuotation(source, evidence, context),
+    source: source && viewQuotation(source, evidence),
     selection: selection && { ref: selection.ref, pick: selection.pick, status: statusOfBinding(selection, evidence) },
   };
 }
