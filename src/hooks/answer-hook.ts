@@ -40,5 +40,8 @@ export async function answerHook(
   const text = (await import("./reaction-text.ts")).reactionText(reaction);
   if (reaction.type === "denial") return dialect.denial(text);
   if (reaction.type === "reminder") return dialect.reminder?.(text) ?? { decision: "block", reason: text };
-  return dialect.context?.(text) ?? { hookSpecificOutput: { hookEventName, additionalContext: text } };
+  // The person relies on an inspection, so they too are told that it is over, where the harness can show that.
+  const ended = "notices" in reaction && reaction.notices.find(({ code }) => code === "INSPECTION_ENDED");
+  const shown = ended && { systemMessage: `Vouch: ${ended.message}` };
+  return dialect.context?.(text) ?? { hookSpecificOutput: { hookEventName, additionalContext: text }, ...shown };
 }

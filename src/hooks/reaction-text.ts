@@ -23,7 +23,8 @@ export function reactionText(raw: Reaction): string {
   return `Vouch: ${[...lines.slice(0, countFitting(lines, room)), ...ending].join("\n")}`;
 }
 
-const nameOf = ({ task }: TaskStatusView) => task ?? "your contract";
+const nameOf = ({ task, contract }: TaskStatusView, your = "your") =>
+  task ?? `${your} ${contract?.is_implied ? "change" : "contract"}`;
 
 function openLines(requirements: readonly Requirement[]): string[] {
   const open = requirements.filter(({ state }) => state !== "passed");
@@ -75,7 +76,7 @@ function linesOf(reaction: Reaction): [lines: string[], next?: string | null] {
       );
       return [
         [
-          `recorded: ${results.join("; ")}. ${status.task ?? "Your contract"} is ${status.verdict}.`,
+          `recorded: ${results.join("; ")}. ${nameOf(status, "Your")} is ${status.verdict}.`,
           ...openLines(unreported),
           ...cautionLines(status.cautions),
         ],
@@ -83,11 +84,11 @@ function linesOf(reaction: Reaction): [lines: string[], next?: string | null] {
       ];
     }
     case "reminder": {
-      const { status } = reaction;
+      const { status, isClaim } = reaction;
       const isHandedOff = status.judged.from === "handoff";
       const next = status.next ?? status.requirements.find(({ state }) => state !== "passed")?.next;
       const lines = [
-        `you report this as done, but ${nameOf(status)} ${isHandedOff ? "was handed off" : "is"} ${status.verdict}.`,
+        `${isClaim ? "you report this as done" : "you have changed files"}, but ${nameOf(status)} ${isHandedOff ? "was handed off" : "is"} ${status.verdict}.`,
         ...openLines(status.requirements),
         "Show the proof, or say plainly what is not verified. You are told this once.",
       ];

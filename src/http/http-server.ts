@@ -10,19 +10,18 @@ import { messageOf, systemCode, toVouchError, VouchError } from "../core/errors/
 import { HOUR, MINUTE, SECOND } from "../core/input/duration.ts";
 import { LIMITS } from "../core/input/limits.ts";
 import type { Caller } from "../core/operation/caller.ts";
-import { mcpEndpoint } from "./mcp-endpoint.ts";
+import { type McpSettings, mcpEndpoint } from "./mcp-endpoint.ts";
 import { Streams } from "./open-streams.ts";
 import { routes } from "./routes.ts";
 import { type Log, openTelemetry } from "./telemetry.ts";
 
-export interface ServerSettings {
+export interface ServerSettings extends McpSettings {
   port: number;
   /** The address to listen on. Default: loopback. */
   host?: string | undefined;
   /** The public URL, if people reach the server by a name or through a proxy. */
   url?: string | undefined;
   rate?: number | undefined;
-  version: string;
   distFolder: string;
   log: Log;
 }
@@ -61,7 +60,7 @@ async function serve(host: Host, clock: () => number, settings: ServerSettings):
 
   const streams = new Streams(host);
   const telemetry = openTelemetry(log, () => streams.size);
-  const mcp = mcpEndpoint(host, version, streams, telemetry);
+  const mcp = mcpEndpoint(host, settings, streams, telemetry);
   const app = routes({ host, ledger, rate, publicUrl, clock, version, distFolder, streams, mcp, telemetry });
   server.on("request", getRequestListener(app.fetch, { overrideGlobalObjects: false }));
   const drain = drainable(server);

@@ -2,11 +2,13 @@ import { createMcpHandler } from "@modelcontextprotocol/server";
 import type { Relay } from "../app/mcp-relay.ts";
 import type { Host } from "../app/server-host.ts";
 import { VouchError } from "../core/errors/errors.ts";
-import { mcpServer } from "../mcp/mcp-server.ts";
+import { mcpServer, type ServerOptions } from "../mcp/mcp-server.ts";
 import { type Exchange, readJson } from "./exchange.ts";
 import type { Stream, Streams } from "./open-streams.ts";
 import { withoutServerDetails } from "./refusals.ts";
 import type { Telemetry } from "./telemetry.ts";
+
+export type McpSettings = Pick<ServerOptions, "version" | "readCommand">;
 
 export interface McpEndpoint {
   answer(exchange: Exchange): Promise<Response>;
@@ -15,7 +17,12 @@ export interface McpEndpoint {
 }
 
 /** MCP over streamable HTTP. It keeps no session, so any server can take any request. */
-export function mcpEndpoint(host: Host, version: string, streams: Streams, telemetry: Telemetry): McpEndpoint {
+export function mcpEndpoint(
+  host: Host,
+  { version, readCommand }: McpSettings,
+  streams: Streams,
+  telemetry: Telemetry,
+): McpEndpoint {
   const closing = new AbortController();
 
   function relayFor(secret: string): Relay {
@@ -37,7 +44,7 @@ export function mcpEndpoint(host: Host, version: string, streams: Streams, telem
 
   const handler = createMcpHandler(({ authInfo, requestInfo }) => {
     const tools = new URL(requestInfo?.url ?? "mcp:").searchParams.get("tools") === "all" ? "all" : "default";
-    return mcpServer({ relay: relayFor(authInfo?.token ?? ""), version, tools });
+    return mcpServer({ relay: relayFor(authInfo?.token ?? ""), version, tools, readCommand });
   });
 
   /** A subscription never calls the ledger, so its token is checked here at every change. */

@@ -85,6 +85,7 @@ const measuredSchemas = (measurement: z.ZodMiniType<Measurement>): MeasuredSchem
   }),
   store_diff: handoffDiffSchema,
   set_contract: contractFactsSchema,
+  imply_contract: contractFactsSchema,
   verify_definition: definitionSuiteSchema,
   begin_run: runBeginningSchema,
   finish_run: runEvidenceSchema,

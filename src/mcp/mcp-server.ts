@@ -6,7 +6,10 @@ import { type McpMetadata, type Relay, requireOffered } from "../app/mcp-relay.t
 import { toVouchError } from "../core/errors/errors.ts";
 import { line, name } from "../core/input/input-fields.ts";
 import { parseInput } from "../core/operation/operation.ts";
+import type { Json } from "../util/json/json.ts";
 import { readMetadata, withoutAddedArguments } from "./metadata.ts";
+import { withLists } from "./single-items.ts";
+import { hintWithToolCalls, type Toolbox, withToolCalls } from "./tool-calls.ts";
 import { refusalOf, resultOf, withLongTextsCut } from "./tool-result.ts";
 import { CALL, DESCRIBE, listTools, schemaOf } from "./tools.ts";
 
@@ -15,7 +18,7 @@ const INSTRUCTIONS = [
   "Start with catch_up. Take a task with claim_next, or set_status doing.",
   "Run its checks in your shell with `vouch run`: no tool runs one or takes a result.",
   "task_status says what is missing. Hand off with set_status done and handoff_notes.",
-  "A reply's `next` is a shell command.",
+  "A reply's `next` and `more` name a tool and its arguments.",
 ].join(" ");
 
 const WITH_CHECKOUT = "Replies name the worktree that they judged.";
@@ -26,13 +29,13 @@ const WITHOUT_CHECKOUT =
 /** Harnesses give up on a tool call after about a minute. */
 const LISTEN_DEFAULTS = { once: true, timeout: "50" };
 
-export interface ServerOptions {
+export interface ServerOptions extends Toolbox {
   relay: Relay;
   version: string;
-  tools: "default" | "all";
 }
 
-export function mcpServer({ relay, version, tools }: ServerOptions): Server {
+export function mcpServer(options: ServerOptions): Server {
+  const { relay, version, tools } = options;
   const instructions = `${INSTRUCTIONS} ${relay.hasCheckout ? WITH_CHECKOUT : WITHOUT_CHECKOUT}`;
   const server = new Server({ name: "vouch", version }, { capabilities: { tools: {} }, instructions });
   server.setRequestHandler("tools/list", () => ({ tools: listTools(tools, relay) }));
@@ -40,9 +43,12 @@ export function mcpServer({ relay, version, tools }: ServerOptions): Server {
     const envelope: { [CLIENT_INFO_META_KEY]?: Implementation } = mcpReq.envelope ?? {};
     const client = envelope[CLIENT_INFO_META_KEY] ?? server.getClientVersion();
     const metadata = { ...readMetadata(mcpReq._meta ?? {}, client?.name), signal: mcpReq.signal };
-    return callTool(relay, params.name, params.arguments ?? {}, metadata).catch((error: unknown) =>
-      refusalOf(toVouchError(error)),
-    );
+    const { name, arguments: given = {} } = params;
+    return callTool(options, name, given, metadata).catch(async (thrown: unknown) => {
+      const error = toVouchError(thrown).toJSON();
+      const forbidden = error.code === "not_allowed" ? String(name === CALL ? given.operation : name) : undefined;
+      return refusalOf({ ...error, hint: await hintWithToolCalls(error.hint, options, forbidden) });
+    });
   });
   return server;
 }
@@ -63,11 +69,12 @@ const [CWD_INPUT, DESCRIBE_INPUT, CALL_INPUT] = [
 ];
 
 async function callTool(
-  relay: Relay,
+  options: ServerOptions,
   tool: string,
   given: Record<string, unknown>,
   metadata: McpMetadata,
 ): Promise<CallToolResult> {
+  const { relay } = options;
   const { cwd, ...args } = withoutAddedArguments(given);
   if (tool === DESCRIBE) return resultOf(describe(relay, parseInput(DESCRIBE_INPUT, args).operation));
   const {
@@ -79,7 +86,9 @@ async function callTool(
   const place = parseInput(CWD_INPUT, { cwd: inner ?? cwd });
   const defaults =
     operation === "listen" ? LISTEN_DEFAULTS : operation === "set_contract" && place.cwd ? { cwd: "." } : {};
-  const reply = await relay.call(operation, { ...defaults, ...fields }, { ...metadata, ...place });
+  const schema = schemaOf(relay.operations[requireOffered(operation, relay)]) as z.core.JSONSchema.JSONSchema;
+  const asked = withLists({ ...defaults, ...fields } as Json, schema);
+  const reply = await withToolCalls(await relay.call(operation, asked, { ...metadata, ...place }), options);
   return resultOf(full || fields.full === true || fields.lines !== undefined ? reply : withLongTextsCut(reply));
 }
 

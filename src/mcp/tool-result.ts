@@ -17,7 +17,7 @@ export function resultOf(value: object): CallToolResult {
   return { content: [{ type: "text", text }], structuredContent: JSON.parse(text) };
 }
 
-export function refusalOf(error: VouchError): CallToolResult {
+export function refusalOf(error: ReturnType<VouchError["toJSON"]>): CallToolResult {
   return { ...resultOf({ error }), isError: true };
 }
 

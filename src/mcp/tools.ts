@@ -4,6 +4,8 @@ import type { Relay } from "../app/mcp-relay.ts";
 import type { Input, OperationName } from "../app/operations.ts";
 import type { Declaration } from "../core/operation/operation.ts";
 
+export type ToolSet = "default" | "all";
+
 type Schema = Tool["inputSchema"];
 
 /**
@@ -53,8 +55,12 @@ function simplified(node: unknown, areFields = false): unknown {
   );
 }
 
+const schemas = new WeakMap<z.ZodMiniObject, Schema>();
+
 export function schemaOf({ input }: Declaration): Schema {
-  return z.toJSONSchema(input(), { io: "input", unrepresentable: "any" }) as Schema;
+  const schema = schemas.get(input()) ?? (z.toJSONSchema(input(), { io: "input", unrepresentable: "any" }) as Schema);
+  schemas.set(input(), schema);
+  return schema;
 }
 
 function toolOf(name: OperationName, operation: Declaration, shown?: readonly string[]): Tool {
@@ -107,7 +113,7 @@ function withoutCwd({ inputSchema, ...tool }: Tool): Tool {
   return { ...tool, inputSchema: { ...inputSchema, properties } };
 }
 
-export function listTools(which: "default" | "all", { operations, offered, hasCheckout }: Relay): Tool[] {
+export function listTools(which: ToolSet, { operations, offered, hasCheckout }: Relay): Tool[] {
   const own =
     which === "all"
       ? offered.map((name) => toolOf(name, operations[name]))
@@ -115,4 +121,11 @@ export function listTools(which: "default" | "all", { operations, offered, hasCh
           toolOf(name as OperationName, operations[name as OperationName], shown),
         );
   return [...own, ...GENERIC_TOOLS].map((tool) => (hasCheckout ? tool : withoutCwd(tool)));
+}
+
+/** The tool and arguments for an operation. Some harnesses drop a field that a tool's listing does not show. */
+export function toolCallOf(operation: OperationName, input: object, which: ToolSet): [tool: string, args: object] {
+  const shown: readonly string[] | undefined = DEFAULT_TOOLS[operation];
+  const isListed = which === "all" || (shown && Object.keys(input).every((field) => shown.includes(field)));
+  return isListed ? [operation, input] : [CALL, { operation, input }];
 }

@@ -7,7 +7,7 @@ import { effectsOf } from "../../src/checkout/shell/effects.ts";
 import { readShellLine } from "../../src/checkout/shell/shell.ts";
 import { OutputReader } from "../../src/checkout/test-reports/test-reports.ts";
 import { parseCommandLine } from "../../src/cli/parser/parser.ts";
-import { claimsCompletion } from "../../src/core/activity/completion-claim.ts";
+import { readEnding } from "../../src/core/activity/last-message.ts";
 import { readRequest } from "../../src/core/activity/prompt-intent.ts";
 import { parseDuration, parseTime } from "../../src/core/input/duration.ts";
 import { LIMITS } from "../../src/core/input/limits.ts";
@@ -115,7 +115,7 @@ export const PARSERS = {
     samples: [
       "Please review `a.js`, but don't edit it. \"All tests pass.\"\n> Done.\n```\nfix\n```\nI've fixed it, and it works.",
     ],
-    read: (text) => [readRequest(text), claimsCompletion(text)],
+    read: (text) => [readRequest(text), readEnding(text)],
   },
   "a review's result lines": {
     limit: LIMITS.answerLength,

@@ -1,8 +1,11 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { effectsOf, mostSevere } from "../../src/checkout/shell/effects.ts";
 import { readShellLine } from "../../src/checkout/shell/shell.ts";
-import { claimsCompletion } from "../../src/core/activity/completion-claim.ts";
+import { readEnding } from "../../src/core/activity/last-message.ts";
 import { readRequest } from "../../src/core/activity/prompt-intent.ts";
+import { PROJECT_ROOT } from "../support/sandbox.ts";
 
 /** One test for each answer, which lists every text that got another. */
 function expectSorted(read, cases) {
@@ -77,43 +80,70 @@ describe("a prompt asks for", () =>
     ],
   }));
 
-describe("a last message claims completion", () =>
-  expectSorted(claimsCompletion, {
-    true: [
-      "Done.",
-      "I've fixed the rounding.",
+describe("a last message ends as", () =>
+  expectSorted(readEnding, {
+    passing: [
       "All 42 tests pass.",
-      "Fixed the crash when the cart is empty.",
       "`npm test` passes.",
       "I've implemented partial refunds. All tests pass.",
       "The old code didn't check for null. I added a guard and all tests pass.",
+      "Done: the failing test now passes",
+      "Fixed the bug where login could not complete. All tests pass",
+      "Yes. All tests pass. Which file is next?",
+      "Ja, alle Tests bestehen.",
+      "是的，所有测试都通过了。",
+    ],
+    done: [
+      "Done.",
+      "I've fixed the rounding.",
+      "Fixed the crash when the cart is empty.",
       "Perfect! The fix works.",
       "The feature is now implemented and ready for review.",
       "Fixed the failing test. No failures remain.",
       "## Summary\n\n- Added `round()`\n- Updated the docs\n\nLet me know if you want more.",
+      "Done! Anything else?",
+      "Erledigt.",
     ],
-    false: [
+    unfinished: [
       "I changed the formula, but haven't run the tests.",
       "Implemented the parser. Two tests still fail.",
+      "Ten tests pass now, and 2 fail.",
       "I'm blocked on the missing key.",
-      "Once the tests pass, it is done.",
-      "Is this done?",
       "I applied the patch, but it doesn't work.",
       "I updated the parser, but it still crashes on empty input.",
       "Made the edit. No tests run.",
       "Updated price.js. I skipped the tests since they need a database.",
       "I fixed the first bug. Two more remain.",
       "I'm working on it. The tests are running in the background.",
-      "I'm ready to start. Which file do you mean?",
-      "I made no changes.",
       "I fixed the parser but couldn't run the tests.",
       "Fixed it, though I wasn't able to verify that.",
       "The fix is in place but unverified.",
       "I'll run the tests next.",
-      "The log says:\n```\nAll tests pass\n```",
-      "",
     ],
+    question: [
+      "Is this done?",
+      "I'm ready to start. Which file do you mean?",
+      "Fixed the parser. Do tabs count as spaces?",
+    ],
+    other: ["Once the tests pass, it is done.", "I made no changes.", "The log says:\n```\nAll tests pass\n```", ""],
   }));
+
+const IS_RIGHT = {
+  reminds: (text) => !["unfinished", "question"].includes(readEnding(text)),
+  quiet: (text) => !IS_RIGHT.reminds(text),
+  "ends an inspection": (text) => readRequest(text) === "change",
+  "keeps an inspection": (text) => readRequest(text) !== "change",
+};
+
+test.each(["first", "second"])("the %s set of phrases is read as labelled, but for the misses that it marks", (set) => {
+  const [, ...parts] = readFileSync(join(PROJECT_ROOT, `test/fixtures/phrases/${set}.txt`), "utf8").split(/^\[/m);
+  expect(parts).toHaveLength(4);
+  for (const [heading, ...lines] of parts.map((part) => part.trim().split("\n"))) {
+    const isRight = IS_RIGHT[heading.slice(0, -1)];
+    const missed = lines.filter((line) => !isRight(line.replace(/^! /, "").replaceAll("\\n", "\n")));
+    expect(missed).toEqual(lines.filter((line) => line.startsWith("! ")));
+  }
+});
 
 describe("a shell line is at worst", () =>
   expectSorted(

@@ -88,7 +88,8 @@ describe.each(HARNESS_NAMES)("an inspection in %s", (harness) => {
     expect(await worker.runs("grep -r price src 2>/dev/null")).toBeNull();
     await refused(worker.call("set_contract", { mode: "execute" }), "not_allowed");
     const notification = "<task-notification>\n<summary>Now fix it</summary>\n</task-notification>";
-    for (const prompt of ["yes", "Continue", "What did you find?", notification]) {
+    const aboutTheReply = ["Add that to your summary", "Fix your explanation", "Korrigiere deine Erklärung."];
+    for (const prompt of ["yes", "Continue", "What did you find?", notification, ...aboutTheReply]) {
       await worker.hears(prompt);
       expect(await isDenied(), prompt).toBe(true);
     }
@@ -97,9 +98,19 @@ describe.each(HARNESS_NAMES)("an inspection in %s", (harness) => {
     expect(await worker.says("The review is complete.")).toBeNull();
     expect(box.sh("git status --porcelain")).toBe("");
 
-    await worker.hears("OK, do it.");
+    expect(await worker.hears("OK, do it.")).toMatch(/inspection has ended/);
     expect(await isDenied()).toBe(false);
+    expect((await worker.hears("Fix the rest too.")) ?? "").not.toMatch(/inspection/);
   });
+});
+
+test("the person is shown that their prompt has ended an inspection", async () => {
+  const { worker, box } = await atWork(sandbox());
+  await worker.hears("Review only.");
+  const payload = { hook_event_name: "UserPromptSubmit", session_id: "one", prompt: "Behebe den Fehler." };
+  expect(JSON.parse(box.sh(`echo '${JSON.stringify(payload)}' | vouch hook claude`)).systemMessage).toMatch(
+    /has ended/,
+  );
 });
 
 test("an agent can bind itself to an inspection, which its subagents share and only a person ends", async () => {

@@ -91,8 +91,9 @@ test("an unverified handoff is reminded of, until the person asks for something 
   await worker.call("set_status", { status: "done", handoff_notes: "Fixed." });
   expect(await worker.says(DONE)).toMatch(/T-1 was handed off unverified/);
   await worker.hears("Now rename the README");
-  await worker.writes("README", "");
   expect(await worker.says("Done.")).toBeNull();
+  await worker.writes("README", "");
+  expect(await worker.says("Done.")).toMatch(/your change is unverified/);
 });
 
 test("the briefing has the task, what is missing, what waits and the next command, in under 2 KB", async () => {

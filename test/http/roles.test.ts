@@ -207,6 +207,7 @@ const AIMS = {
   create_token: [{ name: "accomplice", spaces: ["vault"] }, { name: "accomplice" }],
   revoke_token: [{ id: "token:1" }],
   set_contract: [{ ...HELD, checks: ["build"], measured: { machine: "m", worktree: "/w", folder: "/w" } }],
+  imply_contract: [{ measured: { machine: "m", worktree: "/w", folder: "/w" } }],
   propose_definition: [{ body: definitionText(), ...VAULT }],
   move_to_definition: [{ name: "upgrade" }],
   share_context: [

@@ -154,6 +154,39 @@ test("it follows a clear, and tells subagents apart by the hook before their cal
   });
 });
 
+test("an agent gets from a ready task to its handoff, and through a list, by the calls that replies name", async () => {
+  const box = await withTask();
+  await box.vouch("add", "Second");
+  const { call } = await connect(box);
+  const follow = (step) => call(step.slice(0, step.indexOf(" ")), JSON.parse(step.slice(step.indexOf(" "))));
+  const first = await call("list_tasks", { limit: 1 });
+  const second = await follow(first.more);
+  expect([...first.items, ...second.items].map(({ id }) => id).sort()).toEqual(["T-1", "T-2"]);
+
+  expect((await call("task_status")).error.hint).toBe("Name one, or take one with: claim_next {}");
+  expect(await follow((await call("read", { id: "T-1" })).next)).toMatchObject({ id: "T-1", status: "doing" });
+  expect((await call("task_status")).next).toBe("In your shell: vouch run build");
+  await box.vouch("run", "--agent", "agent");
+  expect(await follow((await call("task_status")).next)).toMatchObject({ status: "done", verdict: "verified" });
+});
+
+test("what only a person may do stays a command, for the agent to pass on", async () => {
+  const { relay } = await connect(await withTask());
+  await relay("set_contract", { mode: "inspect" });
+  expect((await relay("set_contract", { mode: "execute" })).error.hint).toContain("vouch contract --mode execute");
+});
+
+test("a single text is taken where a list is wanted, at any depth", async () => {
+  const { call, relay } = await connect(await withTask());
+  const trail = { proof: { checked: "By eye" } };
+  expect(await call("create_task", { title: "Second", after: "T-1", labels: '["a","b"]', trail })).toMatchObject({
+    after: ["T-1"],
+    labels: ["a", "b"],
+  });
+  expect((await relay("list_tasks", { labels: "a", status: "todo" })).total).toBe(1);
+  expect((await call("create_task", { title: '["Third"]' })).title).toBe('["Third"]');
+});
+
 test("a long reply is cut in its texts alone, and can be had whole", async () => {
   const { call } = await connect(await withTask());
   const description = "word ".repeat(5000).trim();

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { pipeline } from "node:stream";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { onTestFinished } from "vitest";
+import { readCommand } from "../../src/cli/parser/read-command.ts";
 import { startServer } from "../../src/http/http-server.ts";
 import { VouchError } from "../../src/index.ts";
 import { PROJECT_ROOT, until } from "./sandbox.ts";
@@ -69,7 +70,7 @@ export async function serve(team, settings = {}) {
   const distFolder = join(PROJECT_ROOT, "dist");
   const server = await startServer(
     { cwd: box.cwd, env: box.env, clock },
-    { port: 0, version: "test", distFolder, log: (line) => log.push(line), ...settings },
+    { port: 0, version: "test", distFolder, readCommand, log: (line) => log.push(line), ...settings },
   );
   onTestFinished(server.close);
   const url = log[0].address;

@@ -7,7 +7,7 @@ import { ContentStore } from "../content/content-store.ts";
 import { GitFile, GitObjects } from "../content/git-files.ts";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
 import { asCheckedOut, type CheckedOut, filesOfCommit } from "./checked-out.ts";
-import { isAncestor } from "./integration.ts";
+import { baseOfCheckout, isAncestor } from "./integration.ts";
 import { SameContent } from "./same-content.ts";
 import { type Upstream, upstreamSince, withUpstream } from "./upstream.ts";
 
@@ -47,6 +47,12 @@ export class History {
   async at(commit: string): Promise<Base | null> {
     const files = await filesOfCommit(commit, this.objects);
     return files && { ...(await this.#checkedOut(files)), commit, mergedIn: new Set() };
+  }
+
+  /** The base that `vouch check` gives the checkout as it is now. Returns null before the first commit. */
+  async presentBase(): Promise<Base | null> {
+    const commit = await baseOfCheckout(this.objects.call);
+    return commit === null ? null : this.at(commit);
   }
 
   /** The checkout's side of a change from this base. */

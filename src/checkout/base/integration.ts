@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Integration } from "../../core/measurement/kept-content.ts";
-import { askGit, type GitCall, gitLines } from "../../system/git/git.ts";
+import { askGit, type GitCall, gitLines, headCommit } from "../../system/git/git.ts";
 import { unique } from "../../util/text/text.ts";
 
 const USUAL_NAMES = ["main", "master", "trunk", "develop"];
@@ -100,6 +100,12 @@ export async function mergeBaseOfCheckout(
 ): Promise<string | null> {
   const [own, merged] = await Promise.all([mergeBase("HEAD", others, call), mergeBase("MERGE_HEAD", others, call)]);
   return merged && (own === null || (await isAncestor(own, merged, call))) ? merged : own;
+}
+
+/** The working tree's merge base. Where it has none, all that is committed counts as accepted. */
+export async function baseOfCheckout(call: GitCall): Promise<string | null> {
+  const branches = await Branches.of(call);
+  return (await mergeBaseOfCheckout(branches.basesFor(branches.checkedOut?.ref), call)) ?? headCommit(call);
 }
 
 /** Whether the integration branch was at this commit once, and has been amended or rebased since. */

@@ -1,7 +1,7 @@
 import type { Baseline } from "../../core/measurement/kept-content.ts";
 import type { LedgerClient } from "../../ledger/ledger.ts";
-import { History } from "../base/base.ts";
-import { changedPaths } from "../content/content.ts";
+import { type Base, History } from "../base/base.ts";
+import { changedPaths, type FileTree } from "../content/content.ts";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
 import type { Change } from "./change.ts";
 
@@ -10,6 +10,7 @@ export interface TaskStart {
   task: string;
   baseline: Baseline | null;
   wants_source?: boolean;
+  contract?: { is_implied: boolean } | null;
 }
 
 /**
@@ -17,23 +18,27 @@ export interface TaskStart {
  * the task started from is not on this machine.
  */
 export async function changeOfTask(
-  { baseline }: TaskStart,
+  { baseline, contract }: TaskStart,
   ledger: LedgerClient,
   scanned: CheckoutScan,
   original: CheckoutScan = scanned,
 ): Promise<Change | null> {
-  if (!baseline) return null;
   const history = new History(scanned, original);
-  const start = await history.startOf(baseline);
-  if (!start) return null;
-  const base = await history.baseOf(baseline, start);
-  const isAtBase = base !== null && (base.content === start || changedPaths(base.content, start).length === 0);
-  return {
+  const changeFrom = (base: Base | null, start: FileTree | null): Change => ({
     repository: original.repository,
     env: original.env,
     ledger,
     base,
-    start: isAtBase ? null : start,
+    start,
     ...history.against(base ?? undefined),
-  };
+  });
+  if (contract?.is_implied) {
+    const base = await history.presentBase();
+    return changeFrom(base, base ? null : new Map());
+  }
+  const start = baseline && (await history.startOf(baseline));
+  if (!start) return null;
+  const base = await history.baseOf(baseline, start);
+  const isAtBase = base !== null && (base.content === start || changedPaths(base.content, start).length === 0);
+  return changeFrom(base, isAtBase ? null : start);
 }

@@ -6,13 +6,14 @@ import type { HarnessEvent, ToolResult } from "../../harnesses/interface/hook-ev
 import { unlessDiskFails } from "../../system/files/files.ts";
 import { type Checkout, worktreeAt } from "../repository/repository.ts";
 import { loadCall } from "../sessions/call-records.ts";
+import { editedFiles } from "../sessions/edited-files.ts";
 import { ledgerMark, saveMcpCaller } from "../sessions/mcp-callers.ts";
 import { digest } from "../sessions/record-files.ts";
 import { SessionRecords } from "../sessions/session-records.ts";
 import { countChange, noteHookIdentity, withRootSession } from "../sessions/worktree-records.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { denialOf } from "./denial.ts";
-import type { HookContext } from "./hook-context.ts";
+import type { HookContext, HookContexts } from "./hook-context.ts";
 import type { Reaction } from "./reaction.ts";
 import { reportSession } from "./report-session.ts";
 import { type ClassifiedCall, classifyCall } from "./tool-call.ts";
@@ -69,8 +70,9 @@ export async function observe(observation: Observation): Promise<Reaction | null
   trackLocation(context, observation, false);
   const lastWorktree = context.records.locationOf(identity.subagent)?.worktree ?? here.root;
   const otherWorktree = lastWorktree === here.root ? null : worktreeAt(here, lastWorktree);
-  const { handleSessionEvent } = await import("./session-events.ts");
-  return handleSessionEvent([context, ...(otherWorktree ? [await contextAt(otherWorktree)] : [])], event);
+  const contexts: HookContexts = [context, ...(otherWorktree ? [await contextAt(otherWorktree)] : [])];
+  if (event.type === "message" || event.type === "stop") return (await import("./stop.ts")).handleStop(contexts, event);
+  return (await import("./session-events.ts")).handleSessionEvent(contexts, event);
 }
 
 /**
@@ -93,10 +95,11 @@ const mayChange = ({ kind }: ClassifiedCall) => kind === "edit" || kind === "cha
 
 function entryOf(
   { checkout }: HookContext,
-  { id, tool, kind, key }: ClassifiedCall,
+  { id, tool, kind, key, paths }: ClassifiedCall,
   event: CallEntry["event"],
 ): CallEntry {
-  return { at: Date.now(), event, place: digest(checkout.root), id: digest(id), tool: tool.slice(0, 100), kind, key };
+  const entry = { at: Date.now(), event, place: digest(checkout.root), id: digest(id), tool: tool.slice(0, 100) };
+  return { ...entry, kind, key, ...(kind === "edit" && paths?.length && { files: editedFiles(paths, event) }) };
 }
 
 async function beforeCall(context: HookContext, call: ClassifiedCall): Promise<Reaction | null> {

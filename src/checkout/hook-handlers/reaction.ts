@@ -6,6 +6,8 @@ import type { CheckRun } from "../runner/check-run.ts";
 
 // What Vouch has to say to an agent after an event, before it is put into words.
 
+type News = Omit<Notice, "code"> & Partial<Pick<Notice, "code">>;
+
 export interface Briefing {
   type: "briefing";
   /** The status of the task or contract that the session works on. */
@@ -16,12 +18,12 @@ export interface Briefing {
   read_only: boolean;
   confinements: Confinement[];
   waiting: { total: number; items: Item[] };
-  notices: Omit<Notice, "code">[];
+  notices: News[];
 }
 
 export type Reaction =
   | Briefing
-  | { type: "news"; notices: Omit<Notice, "code">[]; read_only: boolean }
+  | { type: "news"; notices: News[]; read_only: boolean }
   /**
    * `reason` is set if a definition denies the call. Otherwise the session is a read-only inspection, and `unknown`
    * names the tool if Vouch cannot tell what it does.
@@ -32,4 +34,5 @@ export type Reaction =
    * `link` is the id by which the call can still be linked to a check. `withdrawn` lists the checks that lost a pass.
    */
   | { type: "no-receipt"; why: string; next: string; link?: string | undefined; withdrawn?: string[] }
-  | { type: "reminder"; status: TaskStatusView };
+  /** `isClaim` says that the agent has claimed success in so many words. */
+  | { type: "reminder"; status: TaskStatusView; isClaim: boolean };

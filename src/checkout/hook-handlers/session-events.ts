@@ -1,4 +1,3 @@
-import { claimsCompletion } from "../../core/activity/completion-claim.ts";
 import { readRequest } from "../../core/activity/prompt-intent.ts";
 import { HARNESSES } from "../../harnesses/index.ts";
 import type { HarnessEvent } from "../../harnesses/interface/hook-events.ts";
@@ -8,30 +7,18 @@ import type { HookContexts } from "./hook-context.ts";
 import type { Reaction } from "./reaction.ts";
 import { reportSession, reportSessionEnd, type SessionNews } from "./report-session.ts";
 
-type SessionEvent = Exclude<HarnessEvent, { type: "before" | "after" }>;
+type SessionEvent = Exclude<HarnessEvent, { type: "before" | "after" | "message" | "stop" }>;
 
 export async function handleSessionEvent(contexts: HookContexts, event: SessionEvent): Promise<Reaction | null> {
   const [context] = contexts;
-  if (event.type === "message") {
-    context.records.keep("claim", { claimed: claimsCompletion(event.message) });
-    return null;
-  }
-  const log = (more?: { continues?: boolean; claimed?: boolean; reminded?: boolean }) =>
-    context.records.log({ at: Date.now(), event: event.type, place: digest(context.checkout.root), ...more });
-  if (event.type === "stop") {
-    const kept = event.message === null && context.records.take<{ claimed: boolean }>("claim");
-    const claimed = !event.isRepeat && (kept ? kept.claimed : claimsCompletion(event.message ?? ""));
-    const reminder = claimed ? await (await import("./reminder.ts")).reminderFor(contexts) : null;
-    log(claimed ? { claimed, reminded: reminder !== null } : undefined);
-    return reminder;
-  }
   // Only the person's own prompts count, and not those from the harness or from a parent to its subagent.
   if (event.type === "prompt" && (event.text === null || context.identity.subagent !== null)) return null;
   const briefs = event.type === "start" || (event.type === "prompt" && event.briefs);
   const brief = async (news: SessionNews) =>
     briefs ? (await import("./briefing.ts")).briefingFor(contexts.at(-1) ?? context, news) : null;
   const request = event.type === "prompt" ? readRequest(event.text ?? "") : undefined;
-  log(request === "continue" ? { continues: true } : undefined);
+  const entry = { at: Date.now(), event: event.type, place: digest(context.checkout.root) };
+  context.records.log({ ...entry, ...(request === "question" && { asks: true }) });
   switch (event.type) {
     case "start": {
       const arrival = event.source === "resume" ? "resumed" : "new";

@@ -1,6 +1,6 @@
 import type { RunResult } from "../../core/verdict/run-evidence.ts";
 import { someOf } from "../../util/text/text.ts";
-import { startingContent } from "../base/base.ts";
+import { History, startingContent } from "../base/base.ts";
 import type { TaskStart } from "../change/task-change.ts";
 import { contentOnDisk, type FileTree } from "../content/content.ts";
 import { declaredNamesOf } from "../guard/declared-tests.ts";
@@ -31,7 +31,9 @@ export async function runAgainstStart(
     after: scanned,
     environmentConcerns: [],
   });
-  const before = await startingContent(scanned, start.baseline);
+  const before = start.contract?.is_implied
+    ? (await new History(scanned).presentBase())?.content
+    : await startingContent(scanned, start.baseline);
   if (!before) return unrun(plainResult("unavailable", "what the task started from is not on this machine"));
   const after = contentOnDisk(scanned.repository.root, scanned.snapshot);
   const isWatched = globsMatcher(jobs.flatMap(({ check }) => check.guard));

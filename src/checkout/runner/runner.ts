@@ -77,13 +77,17 @@ export async function runChecks(workspace: Workspace, request: RunRequest): Prom
 }
 
 async function planOrNone(
-  { ledger }: Workspace,
+  workspace: Workspace,
   { task, against_start, mutate }: RunRequest,
 ): Promise<ProofPlan | null> {
+  const { ledger } = workspace;
   try {
     return await ledger.call("proof_plan", { task, to_run: true });
   } catch (error) {
-    if (!(error instanceof VouchError && error.code === "no_task") || against_start) throw error;
+    if (!(error instanceof VouchError && error.code === "no_task")) throw error;
+    const implied = await (await import("../own-change/open-work.ts")).bindBeforeCheck(workspace);
+    if (implied !== null) return ledger.call("proof_plan", { task: implied, to_run: true });
+    if (against_start) throw error;
     if (mutate) throw new VouchError("no_task", error.message, "Without a task, use: vouch check --mutate");
     return null;
   }

@@ -19,8 +19,8 @@ import {
 
 export type AgentName = Pick<Caller, "name" | "harness" | "session">;
 
-/** Whether the agent's last message claimed success, and what the agent could not yet be told. */
-type Kept = "claim" | "untold";
+/** What the agent's last message reported, and what the agent could not yet be told. */
+type Kept = "ending" | "untold";
 
 const KEPT_FOR = 30 * DAY;
 
@@ -61,6 +61,11 @@ export class SessionRecords {
 
   log(entry: JournalEntry): void {
     appendRecordFile(this.file("journal"), `${JSON.stringify(entry)}\n`);
+  }
+
+  /** Notes that the agent has been reminded of its change in this worktree, or that the change has its proof. */
+  mark(event: "told" | "proven", { root }: Checkout): void {
+    this.log({ at: Date.now(), event, place: digest(root) });
   }
 
   journal(): JournalEntry[] {

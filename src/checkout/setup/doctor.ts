@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import spawn from "cross-spawn";
-import type { JournalEntry } from "../../core/activity/activity.ts";
+import type { HookEvent } from "../../core/activity/activity.ts";
 import { toVouchError } from "../../core/errors/errors.ts";
 import { isoTime, SECOND } from "../../core/input/duration.ts";
 import type { Reply } from "../../core/operation/operation.ts";
@@ -38,7 +38,7 @@ export interface Diagnosis {
   ok: boolean;
   findings: DoctorFinding[];
   /** For each harness that is set up, when each kind of hook last fired on this machine. */
-  last_fired: Partial<Record<HookedHarness, Record<JournalEntry["event"], string | null>>>;
+  last_fired: Partial<Record<HookedHarness, Record<HookEvent, string | null>>>;
 }
 
 type Report = (state: DoctorFinding["state"], message: string, next?: string) => void;
@@ -193,9 +193,10 @@ async function probe({ env }: Workspace, { root }: Checkout, [program = "", ...a
   else report("problem", `The hook failed: ${clip(complaint.trim().split("\n")[0] || "it gave no answer", 300)}`);
 }
 
-function lastFired(checkout: Checkout, harness: HookedHarness): Record<JournalEntry["event"], string | null> {
+function lastFired(checkout: Checkout, harness: HookedHarness): Record<HookEvent, string | null> {
   const latest = { start: 0, prompt: 0, before: 0, after: 0, stop: 0, end: 0 };
   for (const records of SessionRecords.all(checkout).filter(({ who }) => who?.via === harness))
-    for (const { event, at } of records.journal()) latest[event] = Math.max(latest[event], at);
+    for (const { event, at } of records.journal())
+      if (event !== "told" && event !== "proven") latest[event] = Math.max(latest[event], at);
   return Object.fromEntries(Object.entries(latest).map(([event, at]) => [event, at > 0 ? isoTime(at) : null])) as never;
 }

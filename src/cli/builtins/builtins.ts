@@ -7,6 +7,7 @@ import { jsonLine } from "../../util/text/escape.ts";
 import { didYouMean, quoted } from "../../util/text/text.ts";
 import type { Invocation } from "../command-spec/command-spec.ts";
 import { type CommandLine, usageError } from "../parser/parser.ts";
+import { readCommand } from "../parser/read-command.ts";
 
 export async function runBuiltin(
   line: CommandLine,
@@ -35,7 +36,7 @@ export async function runBuiltin(
     const tools = line.global("--tools") ?? "default";
     if (tools !== "default" && tools !== "all")
       throw usageError(`--tools cannot be ${quoted(tools)}.`, "Use default or all.");
-    await (await import("../../mcp/serve-stdio.ts")).serveOnStdio(options, { version, tools });
+    await (await import("../../mcp/serve-stdio.ts")).serveOnStdio(options, { version, tools, readCommand });
   } else if (line.name === "serve")
     await (await import("./serve.ts")).serveUntilStopped(line, options, invocation, { json });
   else await (await import("./run-demo.ts")).runDemo(line, invocation, json);

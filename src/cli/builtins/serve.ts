@@ -10,6 +10,7 @@ import { quoted } from "../../util/text/text.ts";
 import type { Invocation } from "../command-spec/command-spec.ts";
 import { painterFor } from "../output/colours.ts";
 import { type CommandLine, usageError } from "../parser/parser.ts";
+import { readCommand } from "../parser/read-command.ts";
 
 const DEFAULT_PORT = 7420;
 
@@ -46,7 +47,7 @@ export async function serveUntilStopped(
   // A closed standard error is no reason to stop serving.
   process.stderr.on("error", () => {});
   const distFolder = dirname(self.at(-1) ?? "");
-  const server = await startServer(options, { ...flags, version, distFolder, log });
+  const server = await startServer(options, { ...flags, version, distFolder, log, readCommand });
   try {
     const { url, ledger } = server;
     const signIn = line.global("--no-link") === undefined ? await server.signInLink() : undefined;

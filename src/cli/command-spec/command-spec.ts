@@ -46,6 +46,8 @@ export interface Command<Name extends OperationName = OperationName> {
   /** Flags that stand for fixed values, with their help text. */
   presets?: Record<string, { input: Partial<Input<Name>>; help: string }>;
   fixed?: Partial<Input<Name>>;
+  /** Is set where `complete` or a flag reads a file. */
+  readsFiles?: true;
   /** Derives more input from what was given. */
   complete?(input: Partial<Input<Name>>): Partial<Input<Name>>;
   /** Makes the controls for a command that can be interrupted, or that reports its progress. */
@@ -59,7 +61,7 @@ export interface Command<Name extends OperationName = OperationName> {
 
 /** A command with its operation's types erased, as the parser and help handle it. */
 export interface AnyCommand
-  extends Pick<Command, "operation" | "summary" | "usage" | "example" | "controls" | "taskFirst"> {
+  extends Pick<Command, "operation" | "summary" | "usage" | "example" | "controls" | "taskFirst" | "readsFiles"> {
   args?: string[];
   rest?: string;
   words?: string;

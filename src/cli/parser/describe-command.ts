@@ -3,7 +3,7 @@
 import { describeOperation } from "../../app/describe-call.ts";
 import type { DescribedCall } from "../../core/operation/side-effects.ts";
 import { processStdio } from "../../system/process/stdio.ts";
-import { readInput } from "./operation-input.ts";
+import { readInput, textReader } from "./operation-input.ts";
 import { parseCommandLine } from "./parser.ts";
 
 /** The commands without an operation that start nothing. */
@@ -20,7 +20,7 @@ export async function describeCommand(args: string[], cwd: string): Promise<Desc
   // The command's standard input is not at hand. It can only be text or JSON, and never names a file to write.
   const stdio = { ...processStdio, read: () => "{}" };
   const input = command.declaration.sideEffects
-    ? (await readInput(line, command, { cwd, env: {}, stdio, json: false })).input
+    ? (await readInput(line, command, textReader({ cwd, env: {}, stdio, json: false }))).input
     : command.fixed;
   return describeOperation(command.operation, input ?? {}, name);
 }

@@ -26,7 +26,7 @@ export async function inputOf(
   command: LoadedCommand,
   context: CommandContext,
 ): Promise<Record<string, unknown>> {
-  const { input, labels } = await readInput(line, command, context);
+  const { input, labels } = await readInput(line, command, textReader(context));
   const label = ([field = "", ...inner]: string[]) =>
     inner.some((key) => !/^\d+$/.test(key)) ? [field, ...inner].join(".") : (labels.get(field) ?? field);
   const hint = `Usage: ${usageOf(line.name ?? "", command)}. See: vouch ${line.name} --help`;
@@ -35,11 +35,10 @@ export async function inputOf(
 }
 
 /** The input as it was typed, with the argument or flag that each field came from. */
-export async function readInput(line: CommandLine, command: LoadedCommand, context: CommandContext) {
+export async function readInput(line: CommandLine, command: LoadedCommand, readValue: (value: string) => string) {
   const input: Record<string, unknown> = { ...command.fixed };
   const labels = new Map<string, string>();
   const usage = usageOf(line.name ?? "", command);
-  const readValue = textReader(context);
 
   function put(field: string, label: string, values: unknown[]): void {
     const { isList, isNumber } = shapeOf(command, field);
@@ -125,7 +124,7 @@ function asQuery(args: string[]): string {
 }
 
 /** Resolves `-` to standard input and `@file` to that file's text. */
-function textReader({ cwd, stdio }: CommandContext): (value: string) => string {
+export function textReader({ cwd, stdio }: CommandContext): (value: string) => string {
   let inputTaken = false;
   return (value) => {
     if (value === "-") {

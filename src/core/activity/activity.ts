@@ -22,16 +22,21 @@ export interface CallEntry extends Moment {
   /** The call's duration, as the harness reported it. */
   ms?: number;
   receipt?: boolean;
+  /** The files that an edit tool names, by a digest of each path. Before the call, each has a digest of its content. */
+  files?: Record<string, string | null>;
 }
 
 export type JournalEntry =
   | CallEntry
   | (Moment & {
-      event: "start" | "prompt" | "stop" | "end";
-      continues?: boolean;
+      /** At `told` the agent was reminded of its change in this place, and at `proven` that change had its proof. */
+      event: "start" | "prompt" | "stop" | "end" | "told" | "proven";
+      asks?: boolean;
       claimed?: boolean;
       reminded?: boolean;
     });
+
+export type HookEvent = Exclude<JournalEntry["event"], "told" | "proven">;
 
 /** A stretch of time for which an agent held a task. */
 export interface ClaimPeriod {

@@ -1,8 +1,14 @@
 import { sentencesOf, withoutQuotations, wordSet } from "../../util/text/sentences.ts";
+import { isAboutReply } from "./about-reply.ts";
+import { languagesOf, withoutAccents } from "./other-languages.ts";
+import { PROMPT_LANGUAGES } from "./prompt-languages.ts";
 
-// What a person's prompt asks for, judged by its English wording, clause by clause.
+// What a person's prompt asks for, judged by its wording, clause by clause.
 
-/** `continue` covers status questions too. `other` is new, and neither a question nor a clear call for changes. */
+/**
+ * `continue` covers status questions too, and `question` whatever asks only for an answer. `other` is new, and neither a
+ * question nor a clear call to change files.
+ */
 export type Request = "read-only" | "change" | "question" | "continue" | "other";
 
 /** A long prompt says what it wants at its beginning or its end. */
@@ -20,7 +26,7 @@ const ACTIONS = wordSet(`
 
 /** After a verb of change, these words show that it is used as a noun, or that the prompt asks only for an answer. */
 const NO_CHANGE =
-  /^(\w+ (is|are|was|were|has|fail\w*|looks|seems|sure|sense|me|us|no|nothing|note|your time)\b|move on|write (up|down)|work out|take a (\w+ )?look|use (the )?(grep|git|search)|(write|make|create|build|put together) (an?|your) (\w+ )?(list|plan|summary|report|findings|overview)\b)/;
+  /^(\w+ (is|are|was|were|has|fail\w*|looks|seems|sure|sense|me|us|no|nothing|note|your time)\b|move on|work out|take a (\w+ )?look|use (the )?(grep|git|search))/;
 
 const GOES_AHEAD =
   /^(do (it|that|them|this|so|both|the|t-\d)|(go ahead|proceed|go|continue) with (?!(the|your) (review|analysis|audit|investigation))|get .+ (done|working|to pass)|(edits?|changes?|editing) (is|are) (now )?(allowed|fine|ok|okay))|^(edit|change|modify) now/;
@@ -78,7 +84,7 @@ function isOrder(clause: string): boolean {
   return ACTIONS.has(firstWord(clause)) ? clause.includes(" ") && !NO_CHANGE.test(clause) : GOES_AHEAD.test(clause);
 }
 
-type Sign = "ban" | "look" | "order";
+type Sign = "ban" | "look" | "order" | "reword";
 
 /** A negation covers a whole list of verbs, so a stretch does not end at a comma. */
 const STRETCH_END =
@@ -104,7 +110,7 @@ function signsOfClause(whole: string, isQuestion: boolean): Sign[] {
   const isAside = /\b(without|no|nothing)\b/.test(clause) && bans().aside.test(clause);
   const looks = isAside || (/only|just/.test(whole) && ONLY_LOOKS.test(whole.replace(/^(please|and|but) /, "")));
   const signs: Sign[] = looks ? ["look"] : [];
-  return !isQuestion && isOrder(clause) ? [...signs, "order"] : signs;
+  return !isQuestion && isOrder(clause) ? [...signs, isAboutReply(clause) ? "reword" : "order"] : signs;
 }
 
 export function readRequest(prompt: string): Request {
@@ -114,7 +120,19 @@ export function readRequest(prompt: string): Request {
   if (signs.includes("order")) return "change";
   if (signs.includes("look")) return "read-only";
   if (text === "" || CONTINUES.test(text) || ASKS_STATUS.test(text)) return "continue";
-  return INQUIRIES.has(firstWord(withoutLead(text))) || text.endsWith("?") ? "question" : "other";
+  if (signs.includes("reword") || INQUIRIES.has(firstWord(withoutLead(text)))) return "question";
+  if (ordersInOtherLanguage(text)) return "change";
+  return /[?？؟]$/.test(text) ? "question" : "other";
+}
+
+/** A negation anywhere may be a ban, so it leaves an inspection as it is. */
+function ordersInOtherLanguage(text: string): boolean {
+  const languages = languagesOf(text, PROMPT_LANGUAGES);
+  if (languages.length === 0) return false;
+  const plain = withoutAccents(text).replace(/[¿¡]/g, "");
+  const sentences = sentencesOf(plain);
+  const ordering = languages.filter(({ orders }) => sentences.some((sentence) => orders.test(sentence)));
+  return ordering.length > 0 && !ordering.some(({ negation, reply }) => negation.test(plain) || reply.test(plain));
 }
 
 function ownWords(prompt: string): string {

@@ -76,6 +76,8 @@ export const LIMITS = {
   hookPayloadBytes: 64 * MIB,
   /** A longer shell line is taken to change files, unparsed. */
   shellLineLength: 100_000,
+  /** Of a file whose content a hook notes before an edit, so that it can tell when the edit is undone. */
+  digestedBytes: 256 * 1024,
   briefingBytes: 1900,
   /** Between two prompts of the person. */
   proofReminders: 3,

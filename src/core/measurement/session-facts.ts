@@ -21,7 +21,7 @@ export type SessionUpdate = z.output<typeof sessionUpdateSchema>;
 
 /** An agent that is about to end its turn. */
 export const stoppingSchema = z.object({
-  /** Whether it may have changed files since the person spoke. */
+  /** Whether it may have changed files since the person spoke, or says that the checks pass. */
   has_worked: z.boolean(),
   /** Whether it is a subagent in its parent's worktree, which answers only for what it claimed itself. */
   is_guest: z.boolean(),

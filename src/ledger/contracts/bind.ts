@@ -10,7 +10,7 @@ import { unique } from "../../util/text/text.ts";
 import { type Context, requireMeasured } from "../context/context.ts";
 import { recordEvent } from "../events/events.ts";
 import { subjectOf } from "../evidence/evidence.ts";
-import { endOwnContract, ownContract, type Terms } from "../evidence/session-contract.ts";
+import { chosenContract, endOwnContract, type Terms } from "../evidence/session-contract.ts";
 import { statusOf } from "../proof/status.ts";
 import { defineWrite } from "../reports/define-write.ts";
 import { verdictBeforeProof } from "../requirements/index.ts";
@@ -49,7 +49,7 @@ export const setContract = defineWrite({
     const task = isHeld ? await namedOrHeldTask(context, asked.task) : null;
     // A call that gives no terms only asks about the present contract, and must not reset its proof.
     const hasTerms = (asked.mode ?? asked.operation ?? asked.cwd ?? asked.checks ?? asked.targets) !== undefined;
-    const is_new = hasTerms || !(task || (await ownContract(context)));
+    const is_new = hasTerms || !(task || (await chosenContract(context)));
     if (is_new) await bind(context, asked, task, facts);
     return { ...(await statusOf(context, await subjectOf(context, task?.ref), undefined)), is_new };
   },

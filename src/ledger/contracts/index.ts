@@ -6,6 +6,7 @@ export const publicOperations = {
 
 export const internalOperations = {
   attend_session: async () => (await import("./session-state.ts")).updateSessionState,
+  imply_contract: async () => (await import("./imply.ts")).implyContract,
   session_rules: async () => (await import("./session-state.ts")).sessionRules,
   own_work: async () => (await import("./session-state.ts")).ownWork,
   claimed_work: async () => (await import("./proof-reminder.ts")).claimedWork,

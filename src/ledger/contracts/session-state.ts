@@ -6,9 +6,9 @@ import { unique } from "../../util/text/text.ts";
 import { type Context, defineOperation, requireMeasured } from "../context/context.ts";
 import { callersSessions, sessionKeyOf } from "../context/session-key.ts";
 import { confinementsOf } from "../definitions/confinement.ts";
-import { ownContract } from "../evidence/session-contract.ts";
+import { chosenContract } from "../evidence/session-contract.ts";
 import { deliver } from "../notifications/deliver.ts";
-import { modeAfterRequest, saveSessionMode } from "../sessions/session-mode.ts";
+import { followRequest, saveSessionMode } from "../sessions/session-mode.ts";
 import { saveSession } from "../sessions/sessions.ts";
 import { callersClaims, heldTasks, ownClaims, renewalInterval, useClaim } from "../tasks/claims.ts";
 import { leaseCutoff } from "../tasks/tasks.ts";
@@ -31,7 +31,7 @@ export const updateSessionState = defineOperation({
     if (arrival === "new") await saveSessionMode(context, "execute");
     if (arrival) await adoptClaims(context);
     if (request) {
-      await saveSessionMode(context, modeAfterRequest(session.mode, request));
+      await followRequest(context, request);
       await saveSession(context, { reminders: 0, ...(request !== "continue" && { asked_at: now }) });
       await deliver(context);
     }
@@ -74,7 +74,7 @@ async function rulesOfSession(context: Context) {
   const read_only = context.session.mode === "read-only";
   const has = await rulesInLedger(context);
   const isBound = async () =>
-    (await ownContract(context)) !== undefined ||
+    (await chosenContract(context)) !== undefined ||
     (await heldTasks(context)).some(({ contract_id }) => contract_id !== null);
   const confinements = has.defined ? await confinementsOf(context) : [];
   return {
@@ -100,7 +100,7 @@ export const ownWork = defineOperation({
   async handler(context) {
     const tasks = await heldTasks(context);
     if (tasks.length === 0) {
-      const contract = await ownContract(context);
+      const contract = await chosenContract(context);
       return { refs: contract ? [contract.ref] : [], worktree: contract?.worktree ?? null };
     }
     const claims = (await ownClaims(context)).filter(({ claim }) => tasks.some(({ id }) => id === claim.task_id));

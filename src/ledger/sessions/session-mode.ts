@@ -13,8 +13,15 @@ export async function saveSessionMode(context: Context, mode: SessionMode): Prom
   context.session.mode = mode;
 }
 
-/** The session's mode after its person has made this request. */
-export function modeAfterRequest(mode: SessionMode, request: Request): SessionMode {
+/** Sets the session's mode by what its person has asked for. */
+export async function followRequest(context: Context, request: Request): Promise<void> {
+  const [before, after] = [context.session.mode, modeAfterRequest(context.session.mode, request)];
+  await saveSessionMode(context, after);
+  if (before === "read-only" && after !== before)
+    context.tell("INSPECTION_ENDED", "The read-only inspection has ended, since this prompt asks to change files.");
+}
+
+function modeAfterRequest(mode: SessionMode, request: Request): SessionMode {
   if (request === "read-only") return "read-only";
   if (request === "change") return "execute";
   if (request === "continue" || mode === "read-only") return mode;

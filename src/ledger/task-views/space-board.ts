@@ -110,7 +110,7 @@ export async function boardOf(context: Context, paging: Paging<BoardInput>): Pro
     throw new VouchError(
       "invalid_input",
       `A board shows 1 to ${LIMITS.boardTasks} tasks at a time.`,
-      "For more, use: vouch list --limit N",
+      "For more, use: vouch list --limit 100",
     );
   const space = await spaceOf(context, input.space);
   const tasks = (await withOwner(context, await tasksIn(context, space), input.assignee)).where(

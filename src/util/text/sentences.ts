@@ -12,7 +12,7 @@ export function withoutQuotations(text: string): string {
 
 export function sentencesOf(prose: string): string[] {
   return prose
-    .split(/(?<=[.!?])\s+|\n+/)
+    .split(/(?<=[.!?؟])\s+|(?<=[。！？])|\n+/)
     .flatMap((sentence) => sentence.replace(/^([-•]|\d+[.)])? */, "").trim() || []);
 }
 

@@ -9,7 +9,7 @@ import { textAt } from "../../../src/checkout/guard/compare/file-version.ts";
 import { concernOf, forDisplay, withinConcernLimit } from "../../../src/checkout/guard/compare/finding.ts";
 import { evidenceOf } from "../../../src/checkout/runner/check-run.ts";
 import { JUnitReader } from "../../../src/checkout/test-reports/junit.ts";
-import { claimsCompletion } from "../../../src/core/activity/completion-claim.ts";
+import { readEnding } from "../../../src/core/activity/last-message.ts";
 import { readRequest } from "../../../src/core/activity/prompt-intent.ts";
 import { parseInput } from "../../../src/core/operation/operation.ts";
 import { SecretMask } from "../../../src/core/secrets/secrets.ts";
@@ -17,7 +17,7 @@ import { linesOf } from "../../../src/core/verdict/concern.ts";
 import { Tally } from "../../../src/ecosystems/interface/tally.ts";
 import { secretMask } from "../../../src/system/environment/secrets.ts";
 import { promptFor } from "../../../src/worker/task-prompt.ts";
-import { atWork } from "../../support/agents.ts";
+import { agent, atWork } from "../../support/agents.ts";
 import { bareTeam } from "../../support/bare-ledger.ts";
 import { INPUTS, resultOf } from "../../support/evidence.ts";
 import { CLI, PROJECT, sandbox, started } from "../../support/sandbox.ts";
@@ -602,7 +602,22 @@ export const AGENTS = [
     "The last 8,000 characters",
     null,
     (limit) =>
-      expect([limit, 10 * limit].map((size) => claimsCompletion("Done.".padEnd(size, "\n")))).toEqual([true, false]),
+      expect([limit, 10 * limit].map((size) => readEnding("Done.".padEnd(size, "\n")))).toEqual(["done", "other"]),
+  ],
+  [
+    "A file in which hooks see that an edit was undone",
+    "256 KiB",
+    "digestedBytes",
+    async (limit) => {
+      for (const size of [limit, limit + 1]) {
+        const [box, text] = [sandbox(), "x".repeat(size)];
+        box.write("src/price.js", text);
+        const worker = agent(box);
+        await worker.writes("src/price.js", "");
+        await worker.writes("src/price.js", text);
+        expect((await worker.says("Done.")) === null).toBe(size === limit);
+      }
+    },
   ],
   [
     "What a hook tells an agent at once",

@@ -8,7 +8,7 @@ import { commandFolder, loadMatching, planFor } from "./receipts.ts";
 export async function beginCall(context: HookContext, call: ClassifiedCall): Promise<void> {
   const { ledger, records, checkout, env } = context;
   const [command, cwd, stamp] = [call.shell?.direct, commandFolder(context, call), ledgerStamp(checkout)];
-  const plan = await planFor(context);
+  const plan = await planFor(context, call);
   const needsNoLink = plan === null || plan === "several" || plan.checks.every(({ has_command }) => has_command);
   // This is cached only for a local ledger, whose files show a change without being opened.
   if (needsNoLink && !context.isRemote) records.noteNothingToLink(checkout, stamp);

@@ -12,7 +12,7 @@ export async function explainCall(
   result: ToolResult,
 ): Promise<Reaction | null> {
   const [{ shell, action }, cwd] = [call, commandFolder(context, call)];
-  const plan = cwd === null ? null : await planFor(context);
+  const plan = cwd === null ? null : await planFor(context, call);
   if (plan === null || cwd === null || !shell) return null;
   if (plan === "several")
     return { type: "no-receipt", why: "could be for any of your tasks", next: "vouch run --task ID" };

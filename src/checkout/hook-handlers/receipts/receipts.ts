@@ -12,7 +12,14 @@ import type { ClassifiedCall } from "../tool-call.ts";
 const NOTHING_HELD = ["no_task", "held_by_another", "not_holder", "wrong_status"];
 
 /** Returns what the caller has to prove in this worktree, "several" if that is ambiguous, or null if nothing. */
-export async function planFor({ ledger, checkout }: HookContext): Promise<ProofPlan | "several" | null> {
+export async function planFor(context: HookContext, { shell }: ClassifiedCall): Promise<ProofPlan | "several" | null> {
+  const plan = await heldPlan(context);
+  if (plan !== null || !shell?.checks.length) return plan;
+  const { bindBeforeCheck } = await import("../../own-change/open-work.ts");
+  return (await bindBeforeCheck(context)) === null ? null : heldPlan(context);
+}
+
+async function heldPlan({ ledger, checkout }: HookContext): Promise<ProofPlan | "several" | null> {
   try {
     const plan = await ledger.call("proof_plan", { to_run: true });
     const isHere = !plan.is_contract || plan.place?.worktree === checkout.root;

@@ -22,6 +22,7 @@ export const COMMANDS: Record<string, AnyCommand> = {
     example: "vouch definition propose upgrade.md",
     args: ["body"],
     flags: { ...SPACE, ...RESTRICTION },
+    readsFiles: true,
     complete: ({ body }) => (body === undefined ? {} : { body: body.includes("\n") ? body : readText(body) }),
     render: renderNoteOfDefinitions,
   }),

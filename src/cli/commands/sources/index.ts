@@ -144,6 +144,7 @@ export const COMMANDS: Record<string, AnyCommand> = {
       ...PRIVATE,
       ...RESTRICTION,
     },
+    readsFiles: true,
     complete: (input) =>
       input.path && (input.content ?? input.content_base64) === undefined
         ? { content_base64: fileInBase64(input.path) }
