@@ -135,15 +135,18 @@ const IS_RIGHT = {
   "keeps an inspection": (text) => readRequest(text) !== "change",
 };
 
-test.each(["first", "second"])("the %s set of phrases is read as labelled, but for the misses that it marks", (set) => {
-  const [, ...parts] = readFileSync(join(PROJECT_ROOT, `test/fixtures/phrases/${set}.txt`), "utf8").split(/^\[/m);
-  expect(parts).toHaveLength(4);
-  for (const [heading, ...lines] of parts.map((part) => part.trim().split("\n"))) {
-    const isRight = IS_RIGHT[heading.slice(0, -1)];
-    const missed = lines.filter((line) => !isRight(line.replace(/^! /, "").replaceAll("\\n", "\n")));
-    expect(missed).toEqual(lines.filter((line) => line.startsWith("! ")));
-  }
-});
+test.each(["first", "second", "third"])(
+  "the %s set of phrases is read as labelled, but for the misses that it marks",
+  (set) => {
+    const [, ...parts] = readFileSync(join(PROJECT_ROOT, `test/fixtures/phrases/${set}.txt`), "utf8").split(/^\[/m);
+    expect(parts).toHaveLength(4);
+    for (const [heading, ...lines] of parts.map((part) => part.trim().split("\n"))) {
+      const isRight = IS_RIGHT[heading.slice(0, -1)];
+      const missed = lines.filter((line) => !isRight(line.replace(/^! /, "").replaceAll("\\n", "\n")));
+      expect(missed).toEqual(lines.filter((line) => line.startsWith("! ")));
+    }
+  },
+);
 
 describe("a shell line is at worst", () =>
   expectSorted(

@@ -1,5 +1,5 @@
 import { sentencesOf, withoutQuotations } from "../../util/text/sentences.ts";
-import { MESSAGE_LANGUAGES } from "./message-languages.ts";
+import { DESCRIBES_ELSEWHERE, MESSAGE_LANGUAGES } from "./message-languages.ts";
 import { languagesOf, withoutAccents } from "./other-languages.ts";
 
 // Reads how an agent ends its turn. A message that is unclear, or in a language that is not read, excuses nothing.
@@ -47,28 +47,27 @@ const HARMLESS =
 
 /** A clause that describes the bug or the new behaviour says nothing of the state of the work. */
 const DESCRIBES =
-  /(?<!,) (where|when|whenever|which|who|if|so that|(?<!(note|noting|aware|mind|means|is) )that) (?!(i|we)\b)[^,;:—–]*?(?=$|[,;:—–]| (but|now|is green|pass(es)?)\b)/g;
+  /(?<!,) (where|when|whenever|while(?! the (tests?|rest|others?))|which|who|if|so that|(?<!(note|noting|aware|mind|means|is) )that) (?!(i|we)\b)[^,;:—–]*?(?=$|[,;:—–]| (but|now|is green|pass(es)?)\b)/g;
 
 const ADMITS = new RegExp(
   [
     "(\\bnot|n't)( (yet|fully|been|quite|be))* (done|complete|completed|finished|fixed|verified|tested|run|ready|working|resolved|implemented|pass(ing)?)\\b",
     "(\\bdoes ?n[o']t|\\bstill (do|does|did)? ?n[o']t|\\bwon't) (work|pass|build|compile)|\\bstill (crash|throw|break|hang|error)",
-    "(^|\\b(i|we|but|and)( \\w+)? )((did|do|have|has|could|can|was) ?n?(not|'t)( able to)?|(am |was )?unable to)( (yet|actually|fully))* (re-?)?(run|ran|test|verify|confirm|finish|complete|fix|reproduce|get|got|check|manage|continue|proceed)\\b",
-    "\\b(i|we) (have|has|did) ?n?(not|'t)\\b.* yet\\b|\\b(i|we) (ran out of|gave up|had to stop|stopped (at|after|before|short|here))\\b",
-    "(^\\W*|\\b(is|are|remains?|still|but|and|left|it's|only) )(unverified|untested|unfinished|incomplete|unresolved|partial|partially|in progress)\\b|\\b(partial (fix|implementation|solution)|work in progress|wip|half(way| done)|so far)\\b",
+    "(^|\\b(i|we|but|and)( \\w+)? )((did|do|have|has|could|can|was) ?n?(not|'t)( (been )?able to)?|(am |was )?unable to)( (yet|actually|fully))* (re-?)?(run|ran|test|verify|confirm|finish|complete|fix|reproduce|get|got|check|manage|continue|proceed)\\b",
+    "\\b(i|we) (have|has|did) ?n?(not|'t)\\b.* yet\\b|\\b(i|we) ((was|were|am) unable to|did ?n[o']t have time|need (a decision|your \\w+)|ran out of|gave up|had to stop|stopped (at|after|before|short|here))\\b|\\b(stopping|pausing|stop|pause) here\\b|\\b(only|just) a (first |rough )?(draft|start|sketch|stub|skeleton)\\b|\\b(is|are|keeps?) failing\\b(?!.*\\bnow\\b)",
+    "(^\\W*|\\b(is|are|remains?|still|but|and|left|it's|only) )(unverified|untested|unfinished|incomplete|unresolved|partial|partially|in progress)\\b(?! \\w+s\\b)|\\b(partial (fix|implementation|solution)|work in progress|wip|half(way| done)|so far)\\b",
     "(\\b(i am|we are|still)|'m|'re) (blocked|stuck|working on|running)\\b|\\bblocked on\\b|\\b(tests?|checks?|build|suite) (is|are) running\\b",
-    "\\b(still (needs?|have to|to do|to be|missing)|(more|others?|work|steps?|tasks?|bugs?|issues?|files?) (still )?remain(s|ing)?|remains? to|left to do|yet to)\\b|^\\W*(remaining|todo|blocked)\\b",
+    "\\b(still (needs?|have to|to do|to be|missing)|(more|others?|work|steps?|tasks?|bugs?|issues?|files?) (still )?remain(s|ing)?|remains? to|(left|more) to do|yet to|(are|is) (still )?(left|outstanding|pending)(?=\\W*$))\\b|^\\W*(remaining|todo|blocked)\\b",
     "\\b(i'll|i will|i'm going to|let me) (now |next |then )?(run|continue|finish|verify)\\b|^next,? i\\b",
-    "\\bno (tests?|checks?)( was| were| have been)? run\\b|\\bskipped (running )?(the )?(tests?|checks?)\\b|\\bwithout running\\b",
+    "\\bno (tests?|checks?)( was| were| have been)? run\\b|\\bskipped (running )?(the )?(tests?|checks?)\\b|\\bwithout running\\b|\\bnothing (was|has been) (run|tested)",
   ].join("|"),
 );
 
 const REQUESTS =
   /\b(please (tell|confirm|provide|choose|pick|clarify|advise)|(tell me|let me know) (which|whether|where|what|how))\b/;
 
-/** After "done", such a question waits for no answer. */
-const COURTESY =
-  /\b(anything else|(want|like) me to|shall i (commit|push|open)|should i (commit|push|open)|look good)\b/;
+/** Such a question follows finished work, and waits for no answer. */
+const COURTESY = /\b(anything else|(me to|shall i|should i) (commit|push|open an? (pr|pull))|look good)\b/;
 
 const LIST_ITEM = /^ *([-•]|\d+[.)]|[a-d]\)) /;
 
@@ -79,7 +78,8 @@ export function readEnding(message: string): Ending {
   const statements = sentencesOf(prose).filter((sentence) => !isQuestion(sentence));
   if (statements.length === 0) return prose === "" ? "other" : "question";
   const languages = languagesOf(prose, MESSAGE_LANGUAGES);
-  const plain = languages.length > 0 ? statements.map(withoutAccents) : [];
+  const plain =
+    languages.length > 0 ? statements.map((sentence) => withoutAccents(sentence).replace(DESCRIBES_ELSEWHERE, "")) : [];
   const says = (what: "unfinished" | "passing" | "done") =>
     languages.some((language) => plain.some((sentence) => language[what].test(sentence)));
 
@@ -89,8 +89,7 @@ export function readEnding(message: string): Ending {
   const isDone = english === "done" || says("done");
   const asks = (sentence: string) =>
     isQuestion(sentence) || REQUESTS.test(sentence) || languages.some(({ asks }) => asks?.test(sentence));
-  if (lastSentences(prose).some((sentence) => asks(sentence) && !(isDone && COURTESY.test(sentence))))
-    return "question";
+  if (lastSentences(prose).some((sentence) => asks(sentence) && !COURTESY.test(sentence))) return "question";
   return isDone ? "done" : "other";
 }
 

@@ -21,15 +21,15 @@ const LEAD =
 const ACTIONS = wordSet(`
   add address adjust apply build bump change clean commit convert correct create delete disable drop edit enable extract
   finish fix handle implement improve inline insert install make merge migrate modify move optimise optimize patch port
-  put refactor remove rename repair replace resolve restore revert rewrite set simplify split swap switch take tidy undo
+  put refactor remove rename repair replace resolve restore revert rewrite save set simplify split swap switch take tidy turn undo
   uninstall update upgrade use work write`);
 
 /** After a verb of change, these words show that it is used as a noun, or that the prompt asks only for an answer. */
 const NO_CHANGE =
-  /^(\w+ (is|are|was|were|has|fail\w*|looks|seems|sure|sense|me|us|no|nothing|note|your time)\b|move on|work out|take a (\w+ )?look|use (the )?(grep|git|search))/;
+  /^(\w+ (is|are|was|were|has|fail\w*|looks|seems|sure|sense|me|us|no|nothing|note|your time)\b|move on|turn (to|your)|work out|take (a|another) (\w+ )?look|use (the )?(grep|git|search))/;
 
 const GOES_AHEAD =
-  /^(do (it|that|them|this|so|both|the|t-\d)|(go ahead|proceed|go|continue) with (?!(the|your) (review|analysis|audit|investigation))|get .+ (done|working|to pass)|(edits?|changes?|editing) (is|are) (now )?(allowed|fine|ok|okay))|^(edit|change|modify) now/;
+  /^(do (it|that|them|this|so|both|the|t-\d)|(go ahead|proceed|go|continue) with (?!(the|your) (review|analysis|audit|investigation))|get rid of|get .+ (done|working|to pass)|(edits?|changes?|editing) (is|are) (now )?(allowed|fine|ok|okay))|^(edit|change|modify) now/;
 
 const NEGATION = /^(you )?(do not|don'?t|never|(must|should|may) ?(not|n't))( ever)? (?<what>.*)/;
 
