@@ -7,8 +7,8 @@ import { effectsOf } from "../../src/checkout/shell/effects.ts";
 import { readShellLine } from "../../src/checkout/shell/shell.ts";
 import { OutputReader } from "../../src/checkout/test-reports/test-reports.ts";
 import { parseCommandLine } from "../../src/cli/parser/parser.ts";
+import { readRequestInInspection } from "../../src/core/activity/inspection-prompt.ts";
 import { readEnding } from "../../src/core/activity/last-message.ts";
-import { readRequest } from "../../src/core/activity/prompt-intent.ts";
 import { parseDuration, parseTime } from "../../src/core/input/duration.ts";
 import { LIMITS } from "../../src/core/input/limits.ts";
 import { parseJson } from "../../src/core/input/parse-json.ts";
@@ -115,7 +115,7 @@ export const PARSERS = {
     samples: [
       "Please review `a.js`, but don't edit it. \"All tests pass.\"\n> Done.\n```\nfix\n```\nI've fixed it, and it works.",
     ],
-    read: (text) => [readRequest(text), readEnding(text)],
+    read: (text) => [readRequestInInspection(text), readEnding(text)],
   },
   "a review's result lines": {
     limit: LIMITS.answerLength,

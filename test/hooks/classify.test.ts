@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { effectsOf, mostSevere } from "../../src/checkout/shell/effects.ts";
 import { readShellLine } from "../../src/checkout/shell/shell.ts";
+import { readRequestInInspection } from "../../src/core/activity/inspection-prompt.ts";
 import { readEnding } from "../../src/core/activity/last-message.ts";
 import { readRequest } from "../../src/core/activity/prompt-intent.ts";
 import { PROJECT_ROOT } from "../support/sandbox.ts";
@@ -131,8 +132,8 @@ describe("a last message ends as", () =>
 const IS_RIGHT = {
   reminds: (text) => !["unfinished", "question"].includes(readEnding(text)),
   quiet: (text) => !IS_RIGHT.reminds(text),
-  "ends an inspection": (text) => readRequest(text) === "change",
-  "keeps an inspection": (text) => readRequest(text) !== "change",
+  "ends an inspection": (text) => readRequestInInspection(text) === "change",
+  "keeps an inspection": (text) => readRequestInInspection(text) !== "change",
 };
 
 test.each(["first", "second", "third"])(

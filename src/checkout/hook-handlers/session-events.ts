@@ -3,7 +3,7 @@ import { HARNESSES } from "../../harnesses/index.ts";
 import type { HarnessEvent } from "../../harnesses/interface/hook-events.ts";
 import { digest } from "../sessions/record-files.ts";
 import { forgetOldSessions } from "../sessions/session-records.ts";
-import type { HookContexts } from "./hook-context.ts";
+import type { HookContext, HookContexts } from "./hook-context.ts";
 import type { Reaction } from "./reaction.ts";
 import { reportSession, reportSessionEnd, type SessionNews } from "./report-session.ts";
 
@@ -16,7 +16,7 @@ export async function handleSessionEvent(contexts: HookContexts, event: SessionE
   const briefs = event.type === "start" || (event.type === "prompt" && event.briefs);
   const brief = async (news: SessionNews) =>
     briefs ? (await import("./briefing.ts")).briefingFor(contexts.at(-1) ?? context, news) : null;
-  const request = event.type === "prompt" ? readRequest(event.text ?? "") : undefined;
+  const request = event.type === "prompt" ? await requestOf(context, event.text ?? "") : undefined;
   const entry = { at: Date.now(), event: event.type, place: digest(context.checkout.root) };
   context.records.log({ ...entry, ...(request === "question" && { asks: true }) });
   switch (event.type) {
@@ -42,4 +42,9 @@ export async function handleSessionEvent(contexts: HookContexts, event: SessionE
       await reportSessionEnd(context);
       return null;
   }
+}
+
+async function requestOf({ records }: HookContext, prompt: string) {
+  if (!records.isGoverned) return readRequest(prompt);
+  return (await import("../../core/activity/inspection-prompt.ts")).readRequestInInspection(prompt);
 }

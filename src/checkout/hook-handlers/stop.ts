@@ -1,8 +1,11 @@
+import type { JournalEntry } from "../../core/activity/activity.ts";
+import { type ChangingCall, changingCalls, lastMark } from "../../core/activity/changing-calls.ts";
 import { type Ending, readEnding } from "../../core/activity/last-message.ts";
 import type { HarnessEvent } from "../../harnesses/interface/hook-events.ts";
 import { digest } from "../sessions/record-files.ts";
 import type { HookContexts } from "./hook-context.ts";
 import type { Reaction } from "./reaction.ts";
+import type { Stop } from "./reminder.ts";
 
 /** Handles the end of an agent's turn. Some harnesses send its last message in an event of its own, before the stop. */
 export async function handleStop(
@@ -17,10 +20,30 @@ export async function handleStop(
   const kept = event.message === null ? records.take<{ ending: Ending }>("ending") : undefined;
   const ending = event.isRepeat ? null : (kept?.ending ?? readEnding(event.message ?? ""));
   const isExcused = ending === null || ending === "unfinished" || ending === "question";
-  const reminder = isExcused ? null : await (await import("./reminder.ts")).reminderFor(contexts, ending);
+  const reminder = isExcused ? null : await firstReminder(contexts, ending);
   // To stop with a change, and no word against it, is to present it as finished.
   const claimed = ending === "passing" || ending === "done" || reminder !== null;
   const stop = { at: Date.now(), event: event.type, place: digest(checkout.root) };
   records.log({ ...stop, ...(claimed && { claimed, reminded: reminder !== null }) });
   return reminder;
+}
+
+/** The worktree that the agent moved to comes first. A stop with neither a claim nor a change opens no ledger. */
+async function firstReminder(contexts: HookContexts, ending: Stop): Promise<Reaction | null> {
+  const journal = contexts[0].records.journal();
+  for (const context of contexts.toReversed()) {
+    const calls = callsToAnswerFor(journal, digest(context.checkout.root), ending);
+    if (ending === "other" && calls.length === 0) continue;
+    const reminder = await (await import("./reminder.ts")).reminderFor(context, ending, calls);
+    if (reminder !== undefined) return reminder;
+  }
+  return null;
+}
+
+/** An answer to a question is not about earlier changes, unless it says that the checks pass. */
+function callsToAnswerFor(journal: readonly JournalEntry[], place: string, ending: Stop): ChangingCall[] {
+  const prompt = journal.findLast(({ event }) => event === "prompt");
+  const askedAt = prompt && "asks" in prompt && ending !== "passing" ? prompt.at : 0;
+  const toldAt = ending === "other" ? lastMark(journal, "told", place) : 0;
+  return changingCalls(journal, place, Math.max(lastMark(journal, "proven", place), askedAt, toldAt));
 }

@@ -1,9 +1,7 @@
 import { sentencesOf, withoutQuotations, wordSet } from "../../util/text/sentences.ts";
 import { isAboutReply } from "./about-reply.ts";
-import { languagesOf, withoutAccents } from "./other-languages.ts";
-import { PROMPT_LANGUAGES } from "./prompt-languages.ts";
 
-// What a person's prompt asks for, judged by its wording, clause by clause.
+// What a person's prompt asks for, judged by its English wording, clause by clause.
 
 /**
  * `continue` covers status questions too, and `question` whatever asks only for an answer. `other` is new, and neither a
@@ -121,21 +119,10 @@ export function readRequest(prompt: string): Request {
   if (signs.includes("look")) return "read-only";
   if (text === "" || CONTINUES.test(text) || ASKS_STATUS.test(text)) return "continue";
   if (signs.includes("reword") || INQUIRIES.has(firstWord(withoutLead(text)))) return "question";
-  if (ordersInOtherLanguage(text)) return "change";
   return /[?？؟]$/.test(text) ? "question" : "other";
 }
 
-/** A negation anywhere may be a ban, so it leaves an inspection as it is. */
-function ordersInOtherLanguage(text: string): boolean {
-  const languages = languagesOf(text, PROMPT_LANGUAGES);
-  if (languages.length === 0) return false;
-  const plain = withoutAccents(text).replace(/[¿¡]/g, "");
-  const sentences = sentencesOf(plain);
-  const ordering = languages.filter(({ orders }) => sentences.some((sentence) => orders.test(sentence)));
-  return ordering.length > 0 && !ordering.some(({ negation, reply }) => negation.test(plain) || reply.test(plain));
-}
-
-function ownWords(prompt: string): string {
+export function ownWords(prompt: string): string {
   const ends = prompt.length > 2 * CONSIDERED ? `${prompt.slice(0, CONSIDERED)}\n${prompt.slice(-CONSIDERED)}` : prompt;
   return withoutQuotations(ends).replace(/"[^"\n]*"|“[^”\n]*”/g, "x");
 }
