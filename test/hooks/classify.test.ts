@@ -129,6 +129,19 @@ describe("a last message ends as", () =>
     other: ["Once the tests pass, it is done.", "I made no changes.", "The log says:\n```\nAll tests pass\n```", ""],
   }));
 
+test("a claim is read in full even where no excuse is needed", () => {
+  const texts = [
+    "Done.",
+    "Tests are green",
+    "It works.",
+    "I made the edit.",
+    "Ready to merge",
+    "Fertig.",
+    "Done, but untested.",
+  ];
+  expect(texts.map((text) => readEnding(text, () => false))).toEqual(texts.map((text) => readEnding(text)));
+});
+
 const IS_RIGHT = {
   reminds: (text) => !["unfinished", "question"].includes(readEnding(text)),
   quiet: (text) => !IS_RIGHT.reminds(text),

@@ -2,6 +2,7 @@ import type { JournalEntry } from "../../core/activity/activity.ts";
 import { type ChangingCall, changingCalls, lastMark } from "../../core/activity/changing-calls.ts";
 import { type Ending, readEnding } from "../../core/activity/last-message.ts";
 import type { HarnessEvent } from "../../harnesses/interface/hook-events.ts";
+import { once } from "../../util/lazy/lazy.ts";
 import { digest } from "../sessions/record-files.ts";
 import type { HookContexts } from "./hook-context.ts";
 import type { Reaction } from "./reaction.ts";
@@ -17,10 +18,13 @@ export async function handleStop(
     records.keep("ending", { ending: readEnding(event.message) });
     return null;
   }
+  const journal = once(() => records.journal());
+  const hasEdits = () =>
+    journal().some((entry) => "kind" in entry && (entry.kind === "edit" || entry.kind === "change"));
   const kept = event.message === null ? records.take<{ ending: Ending }>("ending") : undefined;
-  const ending = event.isRepeat ? null : (kept?.ending ?? readEnding(event.message ?? ""));
+  const ending = event.isRepeat ? null : (kept?.ending ?? readEnding(event.message ?? "", hasEdits));
   const isExcused = ending === null || ending === "unfinished" || ending === "question";
-  const reminder = isExcused ? null : await firstReminder(contexts, ending);
+  const reminder = isExcused ? null : await firstReminder(contexts, ending, journal());
   // To stop with a change, and no word against it, is to present it as finished.
   const claimed = ending === "passing" || ending === "done" || reminder !== null;
   const stop = { at: Date.now(), event: event.type, place: digest(checkout.root) };
@@ -29,8 +33,7 @@ export async function handleStop(
 }
 
 /** The worktree that the agent moved to comes first. A stop with neither a claim nor a change opens no ledger. */
-async function firstReminder(contexts: HookContexts, ending: Stop): Promise<Reaction | null> {
-  const journal = contexts[0].records.journal();
+async function firstReminder(contexts: HookContexts, ending: Stop, journal: JournalEntry[]): Promise<Reaction | null> {
   for (const context of contexts.toReversed()) {
     const calls = callsToAnswerFor(journal, digest(context.checkout.root), ending);
     if (ending === "other" && calls.length === 0) continue;

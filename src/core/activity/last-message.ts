@@ -32,6 +32,9 @@ const REPORTS = new RegExp(
   `${I_HAVE}(added|updated|refactored|removed|corrected|created|changed|applied|addressed|renamed|replaced|migrated|installed|registered|enabled|disabled|made)\\b`,
 );
 
+/** Every English claim has one of these. */
+const CLAIM_WORDS = /pass|green|succe|done|complete|ed\b|made|in place|all set|good|work|ready/;
+
 const QUALIFIES =
   /\b(but|however|though|although|no|not|still|yet|next|skipped|running|waiting|will|need|needs)\b|n't\b|'ll\b|\?/;
 
@@ -73,7 +76,8 @@ const LIST_ITEM = /^ *([-•]|\d+[.)]|[a-d]\)) /;
 
 const isQuestion = (sentence: string) => /[?？؟][)"”]?$/.test(sentence);
 
-export function readEnding(message: string): Ending {
+/** Patterns are slow to compile, so a message that claims nothing is searched for an excuse only if one is needed. */
+export function readEnding(message: string, needsExcuse: () => boolean = () => true): Ending {
   const prose = withoutQuotations(message.slice(-CONSIDERED)).replace(/"[^"\n]*"|“[^”\n]*”/g, "x");
   const statements = sentencesOf(prose).filter((sentence) => !isQuestion(sentence));
   if (statements.length === 0) return prose === "" ? "other" : "question";
@@ -82,6 +86,9 @@ export function readEnding(message: string): Ending {
     languages.length > 0 ? statements.map((sentence) => withoutAccents(sentence).replace(DESCRIBES_ELSEWHERE, "")) : [];
   const says = (what: "unfinished" | "passing" | "done") =>
     languages.some((language) => plain.some((sentence) => language[what].test(sentence)));
+
+  const mayClaim = CLAIM_WORDS.test(prose) || says("passing") || says("done");
+  if (!mayClaim && !needsExcuse()) return "other";
 
   const english = readEnglish(prose, statements);
   if (english === "unfinished" || says("unfinished")) return "unfinished";
