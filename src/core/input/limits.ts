@@ -77,7 +77,7 @@ export const LIMITS = {
   /** A longer shell line is taken to change files, unparsed. */
   shellLineLength: 100_000,
   /** Of a file whose content a hook notes before an edit, so that it can tell when the edit is undone. */
-  digestedBytes: 256 * 1024,
+  digestedBytes: 250_000,
   briefingBytes: 1900,
   /** Between two prompts of the person. */
   proofReminders: 3,

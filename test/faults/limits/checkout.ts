@@ -606,7 +606,7 @@ export const AGENTS = [
   ],
   [
     "A file in which hooks see that an edit was undone",
-    "256 KiB",
+    "250,000 bytes",
     "digestedBytes",
     async (limit) => {
       for (const size of [limit, limit + 1]) {
