@@ -4,6 +4,7 @@ import { runChecks } from "../checkout/runner/runner.ts";
 import { SessionRecords } from "../checkout/sessions/session-records.ts";
 import { HarnessSettings, ledgerFolder } from "../checkout/setup/harness-settings.ts";
 import type { Workspace } from "../checkout/workspace/workspace.ts";
+import { saysItCouldNot } from "../core/activity/inability.ts";
 import { toVouchError, VouchError } from "../core/errors/errors.ts";
 import { HOUR, parseDuration } from "../core/input/duration.ts";
 import { isUnmet } from "../core/verdict/verdict.ts";
@@ -53,7 +54,7 @@ function whyNotLaunched(thrown: unknown): Conclusion {
   throw thrown;
 }
 
-/** Launches the harness once, and judges its work by the checks. The agent's own report decides nothing. */
+/** Launches the harness once, and judges its work by the checks. The agent's own report can only count against it. */
 export async function attemptTask(
   run: WorkerRun,
   holder: Workspace,
@@ -101,7 +102,17 @@ export async function attemptTask(
     return { status: "blocked", text: why, stop: "unconfined" };
   }
   const shortfall = await checkWork(run, holder, confined, task, merged);
-  return signal?.aborted ? INTERRUPTED : (shortfall ?? { status: "done", text: text || `Done by ${harness}.` });
+  if (signal?.aborted) return INTERRUPTED;
+  if (shortfall) return shortfall;
+  // Checks that passed before the attempt pass after it too, and show nothing of the task.
+  if (saysItCouldNot(text) && (await isUnchanged(holder, task)))
+    return { status: "blocked", text: `${harness} changed nothing, and says: ${text}` };
+  return { status: "done", text: text || `Done by ${harness}.` };
+}
+
+async function isUnchanged(holder: Workspace, { id }: TaskView): Promise<boolean> {
+  const { cautions } = await measuredStatus(holder, { task: id });
+  return cautions.some(({ kind }) => kind === "no-change");
 }
 
 async function checkWork(
