@@ -4,6 +4,7 @@ import { someOf } from "../util/text/text.ts";
 
 const CHANGES: Record<ChangedSource["status"], string> = {
   changed: "edited",
+  deleted: "deleted",
   disputed: "disputed",
   superseded: "replaced",
   retired: "retired",

@@ -113,6 +113,20 @@ test("the person is shown that their prompt has ended an inspection", async () =
   );
 });
 
+test("an inspection denies the commands of Vouch that would write into the project", async () => {
+  const { worker } = await atWork(sandbox());
+  await worker.call("set_contract", { mode: "inspect" });
+  const writing = [
+    "vouch export -o a.jsonl | cat",
+    "npx vouch init",
+    "vouch land",
+    "cat e | vouch work T-1 artifact-edit 1 - --file a.json",
+  ];
+  for (const line of writing) expect(await worker.begins(line), line).toMatch(/would change files/);
+  for (const line of ["vouch export", "vouch export -o /tmp/a.jsonl", "vouch land --dry-run", "vouch shwo"])
+    expect(await worker.begins(line), line).toBeNull();
+});
+
 test("an agent can bind itself to an inspection, which its subagents share and only a person ends", async () => {
   const { worker, person, box } = await atWork(sandbox());
   await worker.call("set_contract", { mode: "inspect" });

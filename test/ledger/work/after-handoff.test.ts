@@ -91,6 +91,14 @@ onBothDatabases("work after its handoff", (newTeam) => {
     expect(await queue()).toEqual([]);
   });
 
+  test("its holder cannot settle a changed source by renewing it", async () => {
+    const { dev, work, approve, queue } = await handedOff(await newTeam());
+    await approve();
+    await revise(dev, `This was wrong: ${REPORT}`);
+    await work.write("work_renew", { ids: ["c1"] });
+    expect([(await dev.show("T-1")).verdict, await queue()]).toEqual(["unverified", ["OUTDATED"]]);
+  });
+
   test("a dispute, and an edit of a cited task, count until they are over", async () => {
     const team = await newTeam();
     const before = async (work) => {
@@ -126,6 +134,8 @@ onBothDatabases("work after its handoff", (newTeam) => {
     await approve();
     expect((await dev.call("recheck", {})).items).toMatchObject([{ outcome: "holds" }]);
 
+    box.sh("rm report.md");
+    expect((await dev.show("T-1")).changed_sources).toMatchObject([{ status: "deleted" }]);
     box.write("report.md", "Sales fell.");
     expect((await dev.show("T-1")).changed_sources).toMatchObject([{ id: "file:report.md", values: ["growth"] }]);
     expect((await dev.call("recheck", {})).items).toMatchObject([{ outcome: "regressed", verdict: "unverified" }]);

@@ -10,7 +10,7 @@ import { headOf } from "../document/history.ts";
 /** A source that is no longer as a task's work cites it. */
 export interface ChangedSource {
   id: string;
-  status: Exclude<SourceStatus, "current"> | "changed";
+  status: Exclude<SourceStatus, "current"> | "changed" | "deleted";
   /** False if that was so at the handoff already. */
   since_handoff: boolean;
   /** The fields, and the paths in the deliverable, that rest on it. */
@@ -36,7 +36,8 @@ export async function changedSources(
     const uses = usesOf(work).filter(({ binding }) => binding.ref === id);
     const values = unique(uses.flatMap((use) => restingOn(work, use)));
     if (ref.type === "file") {
-      changed.push({ id, status: "changed", since_handoff: true, values });
+      const isGone = context.files?.some(([path, file]) => path === ref.path && file === null);
+      changed.push({ id, status: isGone ? "deleted" : "changed", since_handoff: true, values });
       continue;
     }
     const statusOf = async (asOf?: number) => {

@@ -1,6 +1,7 @@
 // Compares a task's work and its sources with what was handed off. The answer is the same for every reader.
 
 import { tryRef } from "../../../core/input/refs.ts";
+import { isPersonKey } from "../../../core/operation/caller.ts";
 import type { Outdated } from "../../../core/work/work-summary.ts";
 import { fingerprint } from "../../../util/hash/hash.ts";
 import { unique } from "../../../util/text/text.ts";
@@ -10,7 +11,7 @@ import { handoffBody } from "../../tasks/handoff-record.ts";
 import type { Task } from "../../tasks/tasks.ts";
 import { isAtVersion } from "../document/cited-sources.ts";
 import { type Binding, isLive, type Quotation, usesOf, type Work } from "../document/document.ts";
-import { headOf, revisionAt, rewound } from "../document/history.ts";
+import { type Draft, headOf, revisionAt, revisionsOf, rewound } from "../document/history.ts";
 
 /** As it is stored with the handoff. */
 interface Stored {
@@ -41,6 +42,15 @@ const partsOf = ({ values, artifact, citations, constraints, rules, plan }: Work
     ...rules.map((rule) => ({ ...rule, source: unbound(rule.source), selection: unbound(rule.selection) })),
   ].map((part) => fingerprint(JSON.parse(JSON.stringify(part))));
 
+/** The quoted words may stand in a source that now denies them, which is for a person to judge. */
+async function isRenewedByAgent(context: Context, { task, revision }: Draft): Promise<boolean> {
+  const renewals = revisionsOf(context, task)
+    .select("author")
+    .where("revision", ">", revision)
+    .where("act", "=", "renew");
+  return (await renewals.execute()).some(({ author }) => !isPersonKey(author));
+}
+
 /** Undefined while the entry is as it was cited. This bypasses access, and reads no text. */
 async function changeOfEntry({ db }: Context, { ref, version }: Binding): Promise<string | undefined> {
   const { type, id = 0 } = tryRef(ref) ?? {};
@@ -65,7 +75,7 @@ export async function compareWithHandoff(context: Context, task: Task, hasChange
   const head = await headOf(context, task);
   const then = await rewound(context, head, summary?.checkedRevision ?? (await revisionAt(context, task, row.at)));
   const parts = partsOf(head.work);
-  const edited = partsOf(then.work).some((part) => !parts.includes(part));
+  const edited = partsOf(then.work).some((part) => !parts.includes(part)) || (await isRenewedByAgent(context, then));
 
   const handedOff = new Set(usesOf(then.work).map(({ id }) => id));
   const bindings = usesOf(head.work).flatMap(({ id, binding }) => (handedOff.has(id) ? binding : []));
