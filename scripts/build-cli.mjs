@@ -1,6 +1,7 @@
 // Builds the `vouch` executable: a small launcher, and one file that holds the program's chunks.
 import { createHash } from "node:crypto";
-import { chmodSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { build } from "rolldown";
 
 /**
@@ -33,6 +34,21 @@ const ROOTS = {
   search: ["cli/commands/search/index.ts", "ledger/search/search.ts"],
 };
 
+/** The guard loads these at once: each ecosystem's watched files, and what its `index.ts` loads for its runners. */
+function runnerFiles() {
+  const files = readdirSync("src/ecosystems", { recursive: true }).map(
+    (file) => `ecosystems/${file.replaceAll("\\", "/")}`,
+  );
+  const loadedBy = (index) =>
+    [...readFileSync(`src/${index}`, "utf8").matchAll(/load: \(\) => import\("(.+?)"\)/g)].map(([, file]) =>
+      join(index, "..", file),
+    );
+  return [
+    ...files.filter((file) => file.endsWith("/watched-files.ts")),
+    ...files.filter((file) => file.endsWith("/index.ts")).flatMap(loadedBy),
+  ];
+}
+
 /** What judges a run. It joins no other root's chunks, so only the modules that no root imports are grouped for it. */
 const JUDGE = ["checkout/runner/harness-run.ts"];
 
@@ -43,6 +59,7 @@ const JUDGE = ["checkout/runner/harness-run.ts"];
 function chunkNamer() {
   let reached;
   let judging;
+  let reading;
   const importedBy = (files, graph) => {
     const ids = new Set(files.map((file) => realpathSync(`src/${file}`)));
     for (const id of ids) for (const next of graph.getModuleInfo(id)?.importedIds ?? []) ids.add(next);
@@ -60,11 +77,10 @@ function chunkNamer() {
     if (isCommon && roots.length > 1) return "base";
     if (roots.includes("ledger")) return "ledger";
     if (roots.includes("cli")) return "for-cli";
-    // The guard loads the settings of every ecosystem and runner at once.
-    if (roots.length === 0 && /src\/ecosystems\/[\w-]+\/(watched-files\.ts|runners\/)/.test(id)) return "runners";
     if (roots.length > 0) return `for-${roots.join("-")}`;
     judging ??= importedBy(JUDGE, graph);
-    return judging.has(id) ? "judge" : null;
+    reading ??= importedBy(runnerFiles(), graph);
+    return judging.has(id) ? "judge" : reading.has(id) ? "runners" : null;
   };
 }
 
@@ -113,6 +129,20 @@ async function bundle(input, define, output) {
   return built.output;
 }
 
+/** Of two chunks that import each other, one would run before the other has set its exports. */
+function refuseCycles(chunks) {
+  const imports = new Map(chunks.map(({ fileName, imports }) => [fileName, imports]));
+  const sound = new Set();
+  const visit = (name, path) => {
+    if (path.includes(name))
+      throw new Error(`These chunks import each other: ${[...path.slice(path.indexOf(name)), name].join(", ")}`);
+    if (sound.has(name)) return;
+    for (const next of imports.get(name) ?? []) visit(next, [...path, name]);
+    sound.add(name);
+  };
+  for (const name of imports.keys()) visit(name, []);
+}
+
 /** Returns the paths of the bundled modules. */
 export async function buildCli() {
   const chunks = await bundle(
@@ -127,6 +157,7 @@ export async function buildCli() {
       externalLiveBindings: false,
     },
   );
+  refuseCycles(chunks);
   let [text, index, line] = ["", "", 0];
   for (const { fileName, code } of chunks) {
     const wrapped = `(function (exports, require, __filename) {\n${toAscii(code)}\n});\n`;
