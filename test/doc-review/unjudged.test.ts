@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { refused } from "../support/team.ts";
 import { answering, gate, reviewing } from "./project.ts";
 
 const note = (head) => `---\n${head}\n---\n# A claim\n\nIt holds.\n`;
@@ -32,7 +33,32 @@ test("where no specs are kept, a type is named, and fails only a sweep that asks
   const unjudged = [{ note: "docs/a.md", criterion: "type" }];
   expect(await sweep({ criteria: [], all_gates: true })).toMatchObject({ complete: true, unjudged });
   expect(await sweep({ criteria: ["own", "type/post"] })).toMatchObject({ complete: false, unjudged });
-  expect(await sweep({ criteria: ["own", "type/adr"] })).toMatchObject({ complete: true, unjudged: [] });
+});
+
+test("a misspelt type is refused among the criteria, and one that no note has is named", async () => {
+  const { model, sweep, status } = await reviewing(answering, { ...TYPED, "types/plan.md": "The spec." });
+  const criteria = ["own", "type/adrr"];
+  expect((await refused(sweep({ criteria }), "not_found")).hint).toContain("type/adr");
+  await refused(status({ notes: ["docs"], criteria }), "not_found");
+  expect(model.requests).toEqual([]);
+  expect(await sweep({ criteria: ["own", "type/plan"] })).toMatchObject({
+    complete: true,
+    notices: [{ code: "NO_PAIRS", message: expect.stringContaining("type/plan") }],
+  });
+});
+
+test("a note of an unknown type does not slip past the criteria that go by type", async () => {
+  const { sweep } = await reviewing(answering, {
+    ...TYPED,
+    "docs/bad.md": note("type: ard"),
+    "docs/plan.md": note("type: plan"),
+    "review-gates/own/adr.md": gate("requires_type: adr"),
+    "review-gates/other/plan.md": gate("requires_type: plan"),
+  });
+  const naming = (criterion) => ({ complete: false, unjudged: [{ note: "docs/bad.md", criterion }] });
+  expect(await sweep()).toMatchObject(naming("own/adr"));
+  expect(await sweep({ criteria: ["own/one", "type/adr"] })).toMatchObject(naming("type/adr"));
+  expect(await sweep({ criteria: ["own/one"] })).toMatchObject({ complete: true, unjudged: [] });
 });
 
 test("a task's review of types is not passed while a note has no spec", async () => {

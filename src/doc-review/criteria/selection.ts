@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { VouchError } from "../../core/errors/errors.ts";
 import type { Notice } from "../../core/errors/notices.ts";
 import { didYouMean, quoted, someOf, unique } from "../../util/text/text.ts";
+import { markdownBelow } from "../documents/documents.ts";
 import type { FileCache } from "../documents/file-cache.ts";
 import { COLLECTION_FILE, foldersAbove, hasType, typeName } from "../documents/note-types.ts";
 import type { Note } from "../documents/reviewed-note.ts";
@@ -36,6 +37,18 @@ function applies({ requires_type, requires_trait }: Criterion, note: Note): bool
   return (
     anyOf(requires_type, (type) => hasType(note, type)) &&
     anyOf(requires_trait, (trait) => note.traits.some((own) => own.toLowerCase() === trait.toLowerCase()))
+  );
+}
+
+/** Refuses a type as a misspelt gate is refused. A spec may lie anywhere, so any file of its name will do. */
+function requireSpec({ layout }: FileCache, type: string): void {
+  const paths = [...markdownBelow(layout, "")];
+  if (paths.some((path) => typeName(path) === type)) return;
+  const known = paths.filter((path) => /(^|\/)types\/[^/]+$/.test(path)).map((path) => `type/${typeName(path)}`);
+  throw new VouchError(
+    "not_found",
+    `There is no spec of the type ${quoted(type)}, and none of these notes has it.`,
+    didYouMean(`type/${type}`, known, `Its spec would be types/${type}.md.`),
   );
 }
 
@@ -89,6 +102,14 @@ export function select(fileCache: FileCache, catalog: Catalog, given: readonly s
   const isEverything = allGates(catalog).every((name) => names.includes(name));
   const depends = ({ requires_type, requires_trait }: Criterion) => requires_type.length + requires_trait.length > 0;
 
+  /** A type that neither a spec nor a gate knows may be a misspelling of one that these ask for. */
+  function byTypeIfMisspelt(note: Note): string[] {
+    const isKnown = catalog.gates.some(({ requires_type }) => requires_type.some((type) => hasType(note, type)));
+    if (isKnown || isLabelOnly(fileCache, note)) return [];
+    const gates = fixed.filter(({ requires_type }) => requires_type.length > 0);
+    return [...gates.map(({ id }) => id), ...types.map((type) => `type/${type}`)];
+  }
+
   function coverOne(note: Note): Omit<Coverage, "notices"> {
     const [spec, contract] = [typeSpecOf(fileCache, note), collectionOf(fileCache, note)];
     const own = [spec, contract].filter((found) => typeof found === "object").filter(includes);
@@ -101,7 +122,10 @@ export function select(fileCache: FileCache, catalog: Catalog, given: readonly s
       ...undecided.map((criterion) => ({ criterion, reason: "its front matter does not parse" })),
       ...(asksContract && typeof contract === "string" ? [{ criterion: "collection", reason: contract }] : []),
     ];
-    const ofType = asksType && typeof spec === "string" ? [{ criterion: "type", reason: spec }] : [];
+    const ofType =
+      typeof spec === "string"
+        ? (asksType ? ["type"] : byTypeIfMisspelt(note)).map((criterion) => ({ criterion, reason: spec }))
+        : [];
     return {
       pairs: [...fixed.filter((criterion) => applies(criterion, note)), ...own].map((criterion) => ({
         note,
@@ -114,16 +138,21 @@ export function select(fileCache: FileCache, catalog: Catalog, given: readonly s
   }
 
   function cover(notes: readonly Note[]): Coverage {
+    const absent = types.filter((type) => !notes.some((note) => hasType(note, type)));
+    for (const type of absent) requireSpec(fileCache, type);
     const each = notes.map(coverOne);
     const pairs = each.flatMap((one) => one.pairs);
     const bare = notes.filter((_, index) => each[index]?.pairs.length === 0 && each[index].unjudged.length === 0);
     const used = new Set(pairs.map(({ criterion }) => criterion.id));
-    const idle = fixed.filter(({ id }) => pairs.length > 0 && names.includes(id) && !used.has(id));
+    const idle = [
+      ...fixed.map(({ id }) => id).filter((id) => names.includes(id) && !used.has(id)),
+      ...absent.map((type) => `type/${type}`),
+    ];
     const messages = [
       bare.length > 0 &&
         broken.length === 0 &&
         `Nothing of ${someOf(names)} applies to ${someOf(bare.map(({ path }) => path))}, so nothing there is judged.`,
-      idle.length > 0 && `None of these notes has the type or trait for ${someOf(idle.map(({ id }) => id))}.`,
+      pairs.length > 0 && idle.length > 0 && `None of these notes has the type or trait for ${someOf(idle)}.`,
     ];
     return {
       pairs,
