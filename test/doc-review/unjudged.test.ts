@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { refused } from "../support/team.ts";
+import { editing, NOTE, START } from "./editing.ts";
 import { answering, gate, reviewing } from "./project.ts";
 
 const note = (head) => `---\n${head}\n---\n# A claim\n\nIt holds.\n`;
@@ -117,4 +118,22 @@ test("the results of a note that can no longer be read are not dropped in silenc
   await sweep();
   box.write("docs/good.md", "\0");
   expect(await status({})).toMatchObject({ total: 0, flaws: [{ path: "docs/good.md" }] });
+});
+
+const typed = (type) => ({ [NOTE]: START.replace("user-verified: true", `type: ${type}`) });
+const UNEDITED = { edit: "## No change", copyedit: "## No change" };
+
+test.each([
+  ["a missing spec", { ...typed("ard"), "types/adr.md": "The spec." }, "type", "type/ard"],
+  ["a broken gate", { "review-gates/lost/gate.md": "No headings." }, "lost/gate", "lost"],
+])("a full pass with %s is not complete, unless that is skipped", async (_, files, criterion, skipped) => {
+  const { box, fullPass } = await editing(UNEDITED, files);
+  expect(await fullPass()).toMatchObject({ status: "no-change", complete: false, unjudged: [{ criterion }] });
+  expect(box.read(`.vouch/review/packets/${NOTE}`)).toContain(`left-out: ["${criterion}"]`);
+  expect(await fullPass({ skip: [skipped] })).toMatchObject({ complete: true, unjudged: [] });
+});
+
+test("a full pass names a type that is a mere label, and is complete", async () => {
+  const { fullPass } = await editing(UNEDITED, typed("post"));
+  expect(await fullPass()).toMatchObject({ complete: true, unjudged: [{ criterion: "type" }] });
 });

@@ -104,7 +104,7 @@ export async function runWorkflow(
       workflow: workflow.name,
       note: note.path,
       status: ending instanceof Halt ? ending.status : ending,
-      complete: !(ending instanceof Halt) && isUnchanged(guard),
+      complete: !(ending instanceof Halt) && !editor.hasGaps && isUnchanged(guard),
       steps: editor.steps,
       "waiting-for": ending instanceof Halt ? waitingFor(layout, ending, commandFor(layout, folder)) : null,
       "unapproved-edits": editor.proposals.unapproved,
@@ -191,7 +191,7 @@ function withNotices(error: unknown, [notice]: Notice[]): unknown {
 function finishPublication(
   layout: Layout,
   folder: RunFolder,
-  { companions, steps }: Outbox,
+  { companions, steps, unjudged = [], has_gaps }: Outbox,
   of: Pick<WorkflowReport, "workflow" | "note">,
 ): Reply<WorkflowReport> {
   const release = lockRun(folder.absolute);
@@ -200,12 +200,12 @@ function finishPublication(
     const report: WorkflowReport = {
       ...of,
       status: "published",
-      complete: true,
+      complete: !has_gaps,
       steps,
       "waiting-for": null,
       "unapproved-edits": [],
       written,
-      ...{ run: folder.path, replayed: 0, spend: NO_SPEND, stopped: null, guard: null, unjudged: [], flaws: [] },
+      ...{ run: folder.path, replayed: 0, spend: NO_SPEND, stopped: null, guard: null, unjudged, flaws: [] },
     };
     writeInRun(folder, "report.json", report);
     closeOutbox(folder);

@@ -44,6 +44,8 @@ export class Editor {
   readonly notices: Notice[] = [];
   readonly written: string[] = [];
   readonly unjudged: Unjudged[] = [];
+  /** Whether something that was asked for can have no result, as in a sweep. */
+  hasGaps = false;
   readonly proposals: Proposals;
   /** The files that this process has proposed. */
   readonly offered: string[] = [];

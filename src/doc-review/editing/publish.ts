@@ -4,6 +4,7 @@ import { createTwoFilesPatch } from "diff";
 import { VouchError } from "../../core/errors/errors.ts";
 import { fingerprint, sha256 } from "../../util/hash/hash.ts";
 import { shellWord } from "../../util/text/text.ts";
+import type { Unjudged } from "../criteria/selection.ts";
 import { callersPath, type Layout, stateFolder } from "../documents/layout.ts";
 import { KEY_LENGTH } from "../review-runs/amend-run.ts";
 import { lockRun } from "../review-runs/lock-run.ts";
@@ -24,6 +25,9 @@ export interface Outbox {
   final_sha256: string;
   companions: Companions;
   steps: Step[];
+  /** An outbox of an earlier release has neither. */
+  unjudged?: Unjudged[];
+  has_gaps?: boolean;
 }
 
 interface Manifest {
@@ -118,7 +122,8 @@ export async function publish(
   await editor.approved(proposal, what, DIFF, () => requireNoConflict());
   requireNoConflict();
   editor.mark("publication", "done");
-  editor.keep(OUTBOX, { final_sha256: manifest.final_sha256, companions, steps: editor.steps } satisfies Outbox);
+  const { steps, unjudged, hasGaps: has_gaps } = editor;
+  editor.keep(OUTBOX, { final_sha256: manifest.final_sha256, companions, steps, unjudged, has_gaps } satisfies Outbox);
   if (!replaceAlone(layout, note.path, bytes, final)) {
     rmSync(join(folder.absolute, OUTBOX));
     requireNoConflict(`${note.path} has changed since this run read it`);

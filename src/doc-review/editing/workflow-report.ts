@@ -34,7 +34,7 @@ export interface WorkflowReport extends ReviewRunReport {
   workflow: WorkflowName;
   note: string;
   status: WorkflowStatus;
-  /** Whether it came to its end, and the guard saw no change but its own. */
+  /** Whether it came to its end with nothing left unjudged, and the guard saw no change but its own. */
   complete: boolean;
   steps: Step[];
   "waiting-for": WaitingFor | null;

@@ -41,7 +41,14 @@ export async function improve(editor: Editor): Promise<Improvement> {
   for (const step of [...METHODS, "packet", "edit", "copyedit", "closing", "repair"]) editor.instruction(step);
 
   for (const name of record.skip ?? []) editor.mark(name, "skipped", "Left out by --skip.");
-  editor.unjudged.push(...(await surveyJobs(editor, start)).unjudged);
+  const { unjudged, hasGaps } = await surveyJobs(editor, start);
+  editor.unjudged.push(...unjudged);
+  editor.hasGaps = hasGaps;
+  if (hasGaps) {
+    const names = unjudged.map(({ criterion }) => shellWord(criterion)).join(" ");
+    const message = `A pass that cannot judge everything exits 1. Mend the cause, or add to --skip: ${names}`;
+    editor.notices.push({ code: "NO_PAIRS", message });
+  }
 
   const aim = { direction: record.direction, brief: record.brief?.text };
   const initial = await survey(editor, "initial", start);

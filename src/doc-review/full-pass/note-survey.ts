@@ -2,11 +2,13 @@ import { posix } from "node:path";
 import { LIMITS } from "../../core/input/limits.ts";
 import { clip, plural } from "../../util/text/text.ts";
 import { loadCatalog } from "../criteria/catalog.ts";
-import { type Criterion, plainCriterion } from "../criteria/criteria.ts";
-import { allGates, select, type Unjudged } from "../criteria/selection.ts";
+import { isLabelOnly } from "../criteria/conformance.ts";
+import { type Criterion, lensOf, plainCriterion } from "../criteria/criteria.ts";
+import { allGates, type Coverage, select, type Unjudged } from "../criteria/selection.ts";
 import { markdownBelow } from "../documents/documents.ts";
 import type { FileCache } from "../documents/file-cache.ts";
 import { partsOf } from "../documents/note-parts.ts";
+import { hasType } from "../documents/note-types.ts";
 import { Note } from "../documents/reviewed-note.ts";
 import type { Editor } from "../editing/editor.ts";
 import { type Job, type Judged, jobOf, jobsFor, judge } from "../gate-jobs/gate-jobs.ts";
@@ -59,8 +61,23 @@ export function skipping(fileCache: FileCache, skip: readonly string[]): (criter
   return (criterion) => (METHODS.includes(criterion.id) ? skip.includes(criterion.id) : others.includes(criterion));
 }
 
+/** As `skipping`, for what has no criterion to ask. */
+function isUnjudgedSkipped(skip: readonly string[], note: Note, { criterion: id }: Unjudged): boolean {
+  const names = skip.map((name) => name.replace(/\/\*?$/, ""));
+  return names.some(
+    (name) =>
+      name === id ||
+      name === lensOf({ id }) ||
+      (id === "type" && name.startsWith("type/") && hasType(note, posix.basename(name))),
+  );
+}
+
+interface SurveyPlan extends Pick<Coverage, "unjudged" | "hasGaps"> {
+  jobs: Job[];
+}
+
 /** The calls that survey a text: the methods, the critique and every gate that applies, less those that are skipped. */
-export async function surveyJobs(editor: Editor, text: string): Promise<{ jobs: Job[]; unjudged: Unjudged[] }> {
+export async function surveyJobs(editor: Editor, text: string): Promise<SurveyPlan> {
   const { fileCache, subject, record } = editor;
   const [note, catalog, skip] = [new Note(subject.note.path, { text }), loadCatalog(fileCache), record.skip ?? []];
   const others = `\n\n## The other notes, by their paths from the top\n\n${listed(await neighboursOf(editor))}`;
@@ -76,12 +93,19 @@ export async function surveyJobs(editor: Editor, text: string): Promise<{ jobs: 
   const { pairs, unjudged } = select(fileCache, catalog, [...allGates(catalog), "critique"]).cover([note]);
   const isSkipped = skipping(fileCache, skip);
   const all = [...methods.map((criterion) => ({ note, criterion })), ...pairs];
+  const broken = catalog.broken.map(({ id }) => ({
+    note: note.path,
+    criterion: id,
+    reason: "the gate cannot be used",
+  }));
+  const lacking = [...unjudged, ...broken].filter((one) => !isUnjudgedSkipped(skip, note, one));
   return {
     jobs: jobsFor(
       all.filter(({ criterion }) => !isSkipped(criterion)),
       "bundle",
     ),
-    unjudged: unjudged.filter(({ criterion }) => !skip.includes(criterion)),
+    unjudged: lacking,
+    hasGaps: lacking.some(({ criterion }) => criterion !== "type" || !isLabelOnly(fileCache, note)),
   };
 }
 
