@@ -95,3 +95,20 @@ test("a passage to replace must have its markup, so that no replacement cuts thr
   expect(model.requests[1].prompt).toContain("is not in the note");
   expect(box.read(`${(await revise()).run}/artifact/final.md`)).toContain("\nIt is costly.");
 });
+
+test.each([
+  ["The [limit](b.md) is 10.", "The [limit] is 10."],
+  ["The [limit] is 10.\n\n[limit]: b.md", "The limit is 10."],
+])("a FAIL on %j may quote it as %j", async (text, quote) => {
+  const { sweep } = await reviewing([finding(quote, "FAIL")], { ...DOCS, "docs/a.md": `# Limits\n\n${text}\n` });
+  expect(statesOf(await sweep(ONE))).toEqual(["fail"]);
+});
+
+test.each(["## Gate: own/three", "**Gate: own/three**", "**Gate:** `own/three`", "### gate own/three"])(
+  "the heading %s costs no review of a bundle",
+  async (heading) => {
+    const answer = bundle({ one: finding("Retries"), three: PASS, two: PASS }).replace("# Gate: own/three", heading);
+    const { sweep } = await reviewing([answer], THREE);
+    expect(statesOf(await sweep(BUNDLE))).toEqual(["warn", "pass", "pass"]);
+  },
+);

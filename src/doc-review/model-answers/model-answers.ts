@@ -20,7 +20,8 @@ export interface Review {
   text: string;
 }
 
-const GATE_HEADING = /^# Gate: *`?(\S+?)`? *$/m;
+/** At any level or in bold, since one that is missed takes the review above it down too. */
+const GATE_HEADING = /^(?:# Gate: *|(?:#+ +\**|\*\*)Gate\b[*: ]+(?=\S+\/))[`*]*(\S+?)[`*: ]*$/im;
 
 /**
  * Why the model cannot judge, if its first heading is "Problem". A later such heading may belong to a suggested revision.

@@ -56,6 +56,15 @@ export function worstFinding(review: string): string | null {
 export const missingPartOf = (text: string, quote: string): string | undefined =>
   locateQuote(text, quote) ? undefined : quote.split("\n").find((line) => !locateQuote(text, line));
 
+/** Brackets without a target: a shortcut link in a note, or what a model has kept of a link. */
+const BARE_LINK = /(?<![[\]])\[([^[\]^][^[\]]{0,500})\](?![([\]])/g;
+
+/** A zero-width space is passed over like markup, and keeps every offset. */
+const unbracketed = (text: string) => text.replace(BARE_LINK, "\u200b$1\u200b");
+
 /** Where the text first has a model's quotation, which it may have put in quotation marks. */
-export const locateQuote = (text: string, quote: string): Place | undefined =>
-  quote === "" ? undefined : (findPassage(text, quote) ?? findPassage(text, quote.replace(/^["“](.+)["”]$/s, "$1")));
+export function locateQuote(text: string, quote: string): Place | undefined {
+  const find = (within: string, words: string) =>
+    findPassage(within, words) ?? findPassage(within, words.replace(/^["“](.+)["”]$/s, "$1"));
+  return quote === "" ? undefined : (find(text, quote) ?? find(unbracketed(text), unbracketed(quote)));
+}
