@@ -173,19 +173,40 @@ test("the validator is asked again at publication, and a dry run starts none", a
 
 test("of a validator that failed before, only a new complaint counts", () => {
   const report = (pass, warn, fail) =>
-    failuresInOutput([
-      "PASS:",
-      ...pass,
-      "WARN:",
-      ...warn,
-      "FAIL:",
-      ...fail,
-      `Overall: FAIL (${fail.length} fails${warn.length ? ", 1 warnings" : ""})`,
-    ]);
+    failuresInOutput(
+      [
+        "PASS:",
+        ...pass,
+        "WARN:",
+        ...warn,
+        "FAIL:",
+        ...fail,
+        `Overall: FAIL (${fail.length} fails${warn.length ? ", 1 warnings" : ""})`,
+      ],
+      "",
+    );
   const before = report(["- has a title"], [], ["- line 3: no owner", "- no date"]);
   expect(addedTo(before, report(["- has a date"], ["- is long"], ["- line 14: no owner"]))).toEqual([]);
   expect(addedTo(before, report([], [], ["- line 3: no owner", "- line 9: no owner", "- no title"]))).toEqual([
     "- line 9: no owner",
     "- no title",
   ]);
+});
+
+test("an old complaint is not new because its excerpt was edited, or another was mended", () => {
+  const report = (line, ...more) =>
+    failuresInOutput(
+      [
+        `a.md:8 MD034 Bare URL [Context: "${line.slice(0, 12)}..."]`,
+        `> 8 | ${line}`,
+        ...more,
+        `Found ${more.length + 1} error${more.length > 0 ? "s" : ""}`,
+      ],
+      `# The owner and the date\n\n${line}\n`,
+    );
+  const [was, is] = ["We utilise https://example.org", "We use https://example.org"];
+  const before = report(was, "a.md:1 lacks 'owner'");
+  expect(addedTo(before, report(is))).toEqual([]);
+  expect(addedTo(before, report(is, "a.md:1 lacks 'date'"))).toEqual(["a.md:1 lacks 'date'"]);
+  expect(addedTo(before, report(is, `a.md:9 MD034 Bare URL [Context: "${is}"]`))).toHaveLength(1);
 });

@@ -16,16 +16,34 @@ export function addedTo(before: readonly Failure[], after: readonly Failure[]): 
 
 const LABEL = /^\W*(?:(pass(?:ed)?|ok|info|warn(?:ing)?s?)|fail(?:ed|ures?)?|errors?)\b/i;
 
-/** The lines of a failed validator's output, less those that it labels as harmless, by their first word or under a heading. */
-export function failuresInOutput(lines: readonly string[]): Failure[] {
+const QUOTATION = /".+?"(?!\w)|(?<!\w)'.+?'(?!\w)|`.+?`|“.+?”/g;
+
+/** Several words of the note. A single one may be the name of what is wrong, such as a key. */
+function isExcerpt(note: string, words: string): boolean {
+  const bare = words.replace(/^(\.{3}|…)|(\.{3}|…)$/g, "").trim();
+  return bare.includes(" ") && note.includes(bare);
+}
+
+/** Less what changes with any edit nearby: excerpts, line numbers, timings, and counts with their plurals. */
+const identityOf = (message: string, note: string): string =>
+  message
+    .replace(QUOTATION, (whole) => (isExcerpt(note, whole.slice(1, -1)) ? '""' : whole))
+    .replace(/(?<=\d \p{L}+)s\b/gu, "")
+    .replace(/\([^()]*\d[^()]*\)|\d+/g, "")
+    .replace(/\s+/g, " ");
+
+/**
+ * The lines of a failed validator's output on a note, less those that only show the note's text, and those that it labels as harmless,
+ * by their first word or under a heading.
+ */
+export function failuresInOutput(lines: readonly string[], note: string): Failure[] {
   let isHarmlessList = false;
   return lines.flatMap((line) => {
     const [message, [label, harmless] = []] = [line.trim(), LABEL.exec(line) ?? undefined];
     const isItem = /^(\s|[-*] )/.test(line);
     if (!isItem) isHarmlessList = harmless !== undefined && message === `${label}:`;
     if (harmless || (isHarmlessList && !label) || !/\p{L}/u.test(message)) return [];
-    // Line numbers, counts and timings change with any edit.
-    const identity = message.replace(/\([^()]*\d[^()]*\)|\d+/g, "").replace(/\s+/g, " ");
-    return { identity, message };
+    if (isExcerpt(note, message.replace(/^[> ]*\d* *[|│]/, ""))) return [];
+    return { identity: identityOf(message, note), message };
   });
 }

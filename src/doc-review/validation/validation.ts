@@ -59,7 +59,7 @@ export async function withValidation<T>(
   return context.withValidator(note.path, async (validator) => {
     if (!validator) return use(bySchema);
     const before = await validator(bytesOf(note.text));
-    const known = before.exitCode === 0 ? [] : failuresInOutput(before.lines);
+    const known = before.exitCode === 0 ? [] : failuresInOutput(before.lines, note.text);
     const said = listed(known.map(({ message }) => message)) || "nothing";
     const message = `The validator fails on ${note.path} as it is, so only what an edit adds to its output counts. It says: ${said}`;
     const runs = new Map([[note.text, before]]);
@@ -70,7 +70,7 @@ export async function withValidation<T>(
         if (failure) return failure;
         const after = runs.get(text) ?? (await validator(bytesOf(text)));
         runs.set(text, after);
-        const added = addedTo(known, failuresInOutput(after.lines));
+        const added = addedTo(known, failuresInOutput(after.lines, text));
         const isNew = after.exitCode !== 0 && (after.exitCode !== before.exitCode || added.length > 0);
         return isNew ? `fails the project's validator: ${listed(added) || `it exits ${after.exitCode}`}` : undefined;
       },
