@@ -61,6 +61,7 @@ test("a packet of the first release, which has no hash of itself, keeps its deci
 test.each([
   [(text) => text.replace('"pending"', "rejected\nreason: No: we need it"), /does not parse .* in line \d+/],
   [(text) => Buffer.from(text.replace('"pending"', "rejected\nreason: déjà vu"), "latin1"), /is not text/],
+  [(text) => text.replace('"pending"', "\n  resolution: rejected"), /not a word such as rejected/],
 ])("a packet that a person has broken is refused, and left as it is", async (mangle, why) => {
   const { box, fullPass, call } = await editing(DELETE);
   await fullPass();
@@ -106,4 +107,18 @@ test("the command that follows a conflict repeats the direction and what was ski
     "conflict",
     `vouch review run full-pass ${NOTE} --skip critique --direction 'Be brief.'`,
   ]);
+});
+
+test.each([
+  ["with a capital in its key", (text) => text.replace('resolution: "pending"', "Resolution: rejected")],
+  ["below the old line", (text) => text.replace('"pending"', "pending\nRESOLUTION: rejected")],
+  ["with other advice", (text) => text.replace('"pending"', "rejected").replace('"delete"', "keep")],
+  ["in quotes, with CRLF", (text) => text.replace('"pending"', "'Rejected' # No.").replaceAll("\n", "\r\n")],
+])("a decision stands that is written %s", async (_, decide) => {
+  const { box, fullPass } = await editing(DELETE);
+  await fullPass();
+  const decided = decide(box.read(PACKET));
+  box.write(PACKET, decided);
+  expect(await fullPass()).toMatchObject({ status: "no-change", notices: [{ code: "DECISION_STANDS" }] });
+  expect(box.read(PACKET)).toBe(decided);
 });

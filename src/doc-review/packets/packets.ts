@@ -15,9 +15,14 @@ import type { ReviewContext } from "../review-runs/review-context.ts";
 
 export const packetFile = ({ state }: Layout, note: string): string => `${state}/packets/${note}`;
 
-/** People type it, so its case does not count. */
-export const resolutionIn = (meta: Record<string, unknown>): string | null =>
-  textsIn(meta.resolution)[0]?.toLowerCase() ?? null;
+const resolutionsIn = (meta: Record<string, unknown>): unknown[] =>
+  Object.entries(meta).flatMap(([key, value]) => (key.toLowerCase() === "resolution" ? (value ?? []) : []));
+
+/** People type it, so neither its case nor its key's counts. */
+export function resolutionIn(meta: Record<string, unknown>): string | null {
+  const words = textsIn(resolutionsIn(meta)).map((word) => word.toLowerCase());
+  return words.find(isDecision) ?? words[0] ?? null;
+}
 
 /** Any resolution but those that Vouch writes is a person's decision. */
 export const isDecision = (resolution: string | null): boolean =>
@@ -45,7 +50,12 @@ export function packetOf(fileCache: FileCache, note: string): PacketView {
   const isMissing = reading.text === undefined && reading.isMissing;
   const { markdown, flaw } = new Note(file, { text: reading.text ?? "" });
   const { meta } = markdown;
-  const problem = reading.text === undefined ? reading.why : flaw && `has front matter that does not parse (${flaw})`;
+  const isWord = resolutionsIn(meta).every((value) => typeof value === "string");
+  const problem =
+    reading.text === undefined
+      ? reading.why
+      : (flaw && `has front matter that does not parse (${flaw})`) ||
+        (!isWord && "has a resolution that is not a word such as rejected");
   const field = (key: string) => textsIn(meta[key])[0] ?? null;
   const [final, merge_target] = [field("final-sha256"), field("merge-target")];
   const inputs = { [note]: final ?? "", ...(merge_target && { [merge_target]: field("merge-target-sha256") ?? "" }) };
@@ -53,7 +63,7 @@ export function packetOf(fileCache: FileCache, note: string): PacketView {
   const changed = final === null ? [] : changedInputs({ inputs, at: 0 }, now);
   return {
     note,
-    state: isMissing ? "missing" : final === null ? "unreadable" : changed.length > 0 ? "stale" : "current",
+    state: isMissing ? "missing" : final === null || problem ? "unreadable" : changed.length > 0 ? "stale" : "current",
     changed,
     file: isMissing ? null : file,
     disposition: field("disposition"),

@@ -26,11 +26,13 @@ export function savePacket(layout: Layout, file: string, text: string): { isWrit
   const isSameAdvice =
     ADVICE.every((key) => (was[key] ?? null) === (is[key] ?? null)) &&
     (is.direction === undefined || is.direction === was.direction);
-  if (isDecision(resolution) && isSameAdvice) {
+  // The seal tells even where a person has changed the advice itself.
+  const isSamePacket = was[SEAL] !== undefined && was[SEAL] === is[SEAL];
+  if (isDecision(resolution) && (isSameAdvice || isSamePacket)) {
     const message = `The pass gives the same advice as before, so your resolution stands: ${resolution}, in ${file}.`;
     return { isWritten: false, notices: [{ code: "DECISION_STANDS", message }] };
   }
-  if (was[SEAL] !== undefined && was[SEAL] === is[SEAL]) return { isWritten: false, notices: [] };
+  if (isSamePacket) return { isWritten: false, notices: [] };
 
   stateFolder(layout, "packets");
   const isUntouched =
