@@ -74,6 +74,7 @@ onBothDatabases("a holder's tools", (makeTeam) => {
       "vouch init": "would write vouch.toml",
       "vouch review run gates notes --criteria prose": "would call a model",
       "vouch review run gates notes/a.md --criteria prose --force": "would call a model",
+      "vouch review run gates notes/a.md --criteria prose --recursive": "would call a model",
       "vouch review run revise notes/a.md": "would call a model",
       "vouch land": "would start other programs",
       "vouch land --dry-run --push": "reach another service",
