@@ -210,3 +210,9 @@ test("an old complaint is not new because its excerpt was edited, or another was
   expect(addedTo(before, report(is, "a.md:1 lacks 'date'"))).toEqual(["a.md:1 lacks 'date'"]);
   expect(addedTo(before, report(is, `a.md:9 MD034 Bare URL [Context: "${is}"]`))).toHaveLength(1);
 });
+
+test("where a validator prints only the offending lines, one more is new", () => {
+  const printing = (...lines) => failuresInOutput(lines, lines.join("\n"));
+  expect(addedTo(printing("TODO utilise it"), printing("TODO use it"))).toEqual([]);
+  expect(addedTo(printing("TODO use it"), printing("TODO use it", "TODO stop"))).toEqual(["TODO stop"]);
+});

@@ -16,6 +16,9 @@ export function addedTo(before: readonly Failure[], after: readonly Failure[]): 
 
 const LABEL = /^\W*(?:(pass(?:ed)?|ok|info|warn(?:ing)?s?)|fail(?:ed|ures?)?|errors?)\b/i;
 
+/** A numbered line of the note, shown around a complaint. */
+const CODE_FRAME = /^[> ]*\d+ +[|│](?! .* [|│]$)/;
+
 const QUOTATION = /".+?"(?!\w)|(?<!\w)'.+?'(?!\w)|`.+?`|“.+?”/g;
 
 /** Several words of the note. A single one may be the name of what is wrong, such as a key. */
@@ -33,7 +36,7 @@ const identityOf = (message: string, note: string): string =>
     .replace(/\s+/g, " ");
 
 /**
- * The lines of a failed validator's output on a note, less those that only show the note's text, and those that it labels as harmless,
+ * The lines of a failed validator's output on a note, less those of a code frame, and those that it labels as harmless,
  * by their first word or under a heading.
  */
 export function failuresInOutput(lines: readonly string[], note: string): Failure[] {
@@ -43,7 +46,8 @@ export function failuresInOutput(lines: readonly string[], note: string): Failur
     const isItem = /^(\s|[-*] )/.test(line);
     if (!isItem) isHarmlessList = harmless !== undefined && message === `${label}:`;
     if (harmless || (isHarmlessList && !label) || !/\p{L}/u.test(message)) return [];
-    if (isExcerpt(note, message.replace(/^[> ]*\d* *[|│]/, ""))) return [];
-    return { identity: identityOf(message, note), message };
+    if (CODE_FRAME.test(message)) return [];
+    // A line of the note by itself may be the whole complaint, so their number counts.
+    return { identity: isExcerpt(note, message) ? "" : identityOf(message, note), message };
   });
 }
