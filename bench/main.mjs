@@ -7,6 +7,7 @@ import { benchAgents } from "./agents.mjs";
 import { benchBoard } from "./board.mjs";
 import { benchCheck } from "./check.mjs";
 import { benchDiff } from "./diff.mjs";
+import { benchFirstStart, benchHistory } from "./history.mjs";
 import { benchImport } from "./import.mjs";
 import { benchKnowledge } from "./knowledge.mjs";
 import { benchLanding } from "./landing.mjs";
@@ -36,6 +37,8 @@ const BENCHMARKS = {
   landing: benchLanding,
   status: benchStatus,
   files: benchFiles,
+  history: benchHistory,
+  start: benchFirstStart,
   work: benchWork,
   review: benchReview,
   knowledge: benchKnowledge,

@@ -5,7 +5,7 @@ import { LIMITS } from "../../core/input/limits.ts";
 import type { CodeLocation, FileChange } from "../../core/measurement/kept-content.ts";
 import type { Environment } from "../../system/environment/environment.ts";
 import { askGit, currentBranch } from "../../system/git/git.ts";
-import { someOf } from "../../util/text/text.ts";
+import { someOf, unique } from "../../util/text/text.ts";
 import { isTestPath } from "../project/test-paths.ts";
 import { gitDirOf, type Repository } from "../repository/repository.ts";
 import { hashFile, readBlob, statFile } from "../snapshot/blob.ts";
@@ -20,7 +20,7 @@ const MAX_ABSENCE_NOTICES = 3;
 const COMPARED_BYTES = 1 << 20;
 
 /** A change, beside what this checkout has at its path. */
-interface Sighting {
+interface Found {
   change: FileChange;
   /** Undefined if no file is there, or a sparse checkout has it only in the index. */
   file: SnapshotEntry | undefined;
@@ -31,82 +31,110 @@ interface Sighting {
 const idsOf = (change: FileChange, side: "before" | "after") =>
   [change[side], change.in_git?.[side]].filter((id) => typeof id === "string");
 
-const holds = ({ change, ids }: Sighting, side: "before" | "after") =>
-  idsOf(change, side).some((id) => ids.includes(id));
+const holds = ({ change, ids }: Found, side: "before" | "after") => idsOf(change, side).some((id) => ids.includes(id));
 
-const isGone = ({ ids }: Sighting) => ids.length === 0;
+const isGone = ({ ids }: Found) => ids.length === 0;
 
-/** Whether a finished task's change is here, never arrived, or was here and has been undone, wholly or in part. */
-export async function presenceOf(
+export interface Presence {
+  state: "present" | "absent" | "undone";
+  missing: string[];
+}
+
+export const presenceOf = async (repository: Repository, code: CodeLocation, env: Environment): Promise<Presence> =>
+  (await presencesOf(repository, [code], env))[0] as Presence;
+
+/**
+ * Whether each finished task's change is here, never arrived, or was here and has been undone, wholly or in part. They are
+ * looked for together, so that each file is read once and the history is walked once.
+ */
+export async function presencesOf(
   repository: Repository,
-  code: CodeLocation,
+  codes: readonly CodeLocation[],
   env: Environment,
-): Promise<{ state: "present" | "absent" | "undone"; missing: string[] }> {
+): Promise<Presence[]> {
   const project = new ProjectGit(repository, env);
-  const sightings = await sight(project, code.changes);
-  const lacking = await absentChanges(project, sightings);
-  if (lacking.length === 0) {
-    // The whole change is here. But if its tests have been deleted since, a pass says nothing about it.
-    const tests = sightings
-      .filter(isGone)
-      .flatMap(({ change }) => (change.after && isTestPath(change.path) ? change : []));
-    const missing = pathsOf(await notMoved(project, tests));
-    return { state: missing.length > 0 ? "undone" : "present", missing };
-  }
-  const missing = pathsOf(lacking);
-  if ((await notIn(project, ["HEAD"], lacking)).length === 0) return { state: "undone", missing };
+  const found = await lookAt(
+    project,
+    codes.flatMap(({ changes }) => changes),
+  );
+  const lacking = await absentChanges(project, found, codes);
+  // Where the whole change is here but its tests have been deleted since, a pass says nothing about it.
+  const tests = found.filter(isGone).flatMap(({ change }) => (change.after && isTestPath(change.path) ? change : []));
+  const deleted = new Set(
+    await notMoved(
+      project,
+      tests.filter((change) => !lacking.has(change)),
+    ),
+  );
+  const uncommitted = new Set(await neverCommitted(project, [...lacking], codes));
 
-  // Work that was never committed leaves no trace in git. It counts as undone only in the worktree and branch it was done in.
-  const call = { cwd: repository.root, env };
+  const presences: Presence[] = [];
+  for (const code of codes) {
+    const lacks = code.changes.filter((change) => lacking.has(change));
+    const missing = pathsOf(lacks.length > 0 ? lacks : code.changes.filter((change) => deleted.has(change)));
+    const isUndone = !lacks.some((change) => uncommitted.has(change)) || (await wasHere(project, code, lacks));
+    presences.push({ state: missing.length === 0 ? "present" : isUndone ? "undone" : "absent", missing });
+  }
+  return presences;
+}
+
+/** Work that was never committed leaves no trace in git. It counts as undone only in the worktree and branch it was done in. */
+async function wasHere(project: ProjectGit, { worktree, branch, base }: CodeLocation, lacking: readonly FileChange[]) {
+  const call = { cwd: project.repository.root, env: project.env };
+  if (worktree !== call.cwd || branch !== (await currentBranch(call))) return false;
   const descends =
-    code.base === null ||
-    (isObjectId(code.base) && (await askGit(["merge-base", "--is-ancestor", code.base, "HEAD"], call)) !== null);
-  const isSamePlace = code.worktree === repository.root && code.branch === (await currentBranch(call)) && descends;
-  const isStashed =
-    isSamePlace && (await notIn(project, ["--walk-reflogs", "-m", "refs/stash"], lacking)).length < lacking.length;
-  return { state: isSamePlace && !isStashed ? "undone" : "absent", missing };
+    base === null || (isObjectId(base) && (await askGit(["merge-base", "--is-ancestor", base, "HEAD"], call)) !== null);
+  return descends && (await notIn(project, ["--walk-reflogs", "-m", "refs/stash"], lacking)).length === lacking.length;
 }
 
 const pathsOf = (changes: readonly FileChange[]) => changes.map(({ path }) => path);
 
 /** Looks at each change's path. Git is asked only about the files that are plainly neither of its versions. */
-async function sight(project: ProjectGit, changes: readonly FileChange[]): Promise<Sighting[]> {
+async function lookAt(project: ProjectGit, changes: readonly FileChange[]): Promise<Found[]> {
   const { root } = project.repository;
-  const sightings = changes
-    .filter(({ path }) => !leadsOutside(path))
-    .map((change): Sighting => {
-      const stats = statFile(root, bytePath(change.path));
-      const file = stats && hashFile(root, bytePath(change.path), stats);
-      return { change, file, ids: file ? [idOf(file)] : [] };
-    });
-  const unclear = sightings.filter((seen) => !holds(seen, "after") && !holds(seen, "before"));
+  const inside = changes.filter(({ path }) => !leadsOutside(path));
+  const files = new Map(
+    unique(pathsOf(inside)).map((path) => {
+      const stats = statFile(root, bytePath(path));
+      return [path, stats && hashFile(root, bytePath(path), stats)];
+    }),
+  );
+  const found = inside.map((change): Found => {
+    const file = files.get(change.path);
+    return { change, file, ids: file ? [idOf(file)] : [] };
+  });
+  const unclear = found.filter((seen) => !holds(seen, "after") && !holds(seen, "before"));
   const [converted, sparse] = await Promise.all([
-    project.idsOf(unclear.flatMap(({ file }) => file ?? [])),
+    project.idsOf(unique(unclear.flatMap(({ file }) => file ?? []))),
     unclear.some(isGone) ? project.sparseFiles() : undefined,
   ]);
   for (const { change, file, ids } of unclear) {
     const id = (file ? converted : sparse)?.get(change.path);
     if (id) ids.push(id);
   }
-  return sightings;
+  return found;
 }
 
 /** Picks the changes that this checkout lacks. */
-async function absentChanges(project: ProjectGit, sightings: readonly Sighting[]): Promise<FileChange[]> {
-  const others = sightings.filter((seen) => !holds(seen, "after"));
+async function absentChanges(
+  project: ProjectGit,
+  found: readonly Found[],
+  codes: readonly CodeLocation[],
+): Promise<Set<FileChange>> {
+  const others = found.filter((seen) => !holds(seen, "after"));
   const untouched = others.filter((seen) => holds(seen, "before")).map(({ change }) => change);
 
   // The file has changed again since, or is gone. The change arrived if this history has its version, or the file has its lines.
   const reworked = others.filter((seen) => seen.change.after !== null && !holds(seen, "before"));
   const unknown = new Set(
-    await notIn(
+    await neverCommitted(
       project,
-      ["HEAD"],
       reworked.map(({ change }) => change),
+      codes,
     ),
   );
   const doubtful = reworked.filter(({ change }) => unknown.has(change));
-  const absent = new Set([
+  return new Set([
     ...untouched,
     ...(await notMoved(
       project,
@@ -117,12 +145,32 @@ async function absentChanges(project: ProjectGit, sightings: readonly Sighting[]
       doubtful.filter((seen) => !isGone(seen)),
     )),
   ]);
-  return sightings.map(({ change }) => change).filter((change) => absent.has(change));
+}
+
+/**
+ * Picks the changes that the checkout's history lacks. A file's version was committed either after its handoff or in the
+ * commit that it was handed off on, so the walk ends where all of those meet. Only a removal can be older.
+ */
+async function neverCommitted(
+  project: ProjectGit,
+  changes: readonly FileChange[],
+  codes: readonly CodeLocation[],
+): Promise<FileChange[]> {
+  if (changes.length === 0) return [];
+  const asked = new Set(changes);
+  const bases = codes.filter((code) => code.changes.some((change) => asked.has(change))).map(({ base }) => base);
+  const end = changes.every(({ after }) => after !== null) && (await project.commonAncestorWith(bases));
+  if (!end) return notIn(project, ["HEAD"], changes);
+  const [unseen, then] = await Promise.all([
+    notIn(project, ["HEAD", `^${end}`], changes),
+    project.idsAt(end, unique(pathsOf(changes))),
+  ]);
+  return unseen.filter((change) => !idsOf(change, "after").includes(then.get(change.path) ?? ""));
 }
 
 /** Picks the changes that none of these revisions, and none of their ancestors, has made. */
 async function notIn(project: ProjectGit, revisions: string[], changes: readonly FileChange[]): Promise<FileChange[]> {
-  const history = await project.editsOf(pathsOf(changes), revisions);
+  const history = await project.editsOf(unique(pathsOf(changes)), revisions);
   return changes.filter(
     (change) =>
       !history
@@ -140,16 +188,14 @@ async function notMoved(project: ProjectGit, changes: readonly FileChange[]): Pr
   if (changes.length === 0) return [];
   const tracked = await project.trackedIds();
   const lost = changes.filter((change) => !idsOf(change, "after").some((id) => tracked.has(id)));
-  const renamed = await project.renamed(pathsOf(lost));
+  const renamed = await project.renamed(unique(pathsOf(lost)));
   return lost.filter(({ path }) => !renamed.has(path));
 }
 
 /** Picks the changes of which the file has no added line, and every removed one. What cannot be read is not called absent. */
-async function withoutTheirLines(
-  { repository, env }: ProjectGit,
-  sightings: readonly Sighting[],
-): Promise<FileChange[]> {
-  const small = sightings.filter(
+async function withoutTheirLines({ repository, env }: ProjectGit, found: readonly Found[]): Promise<FileChange[]> {
+  if (found.length === 0) return [];
+  const small = found.filter(
     ({ change }) => (statFile(repository.root, bytePath(change.path))?.size ?? 0) <= COMPARED_BYTES,
   );
   const blobs = await new ContentStore(repository, env).blobs(
@@ -197,12 +243,17 @@ export async function absenceNotices(
   env: Environment,
 ): Promise<Notice[]> {
   const project = new ProjectGit(repository, env);
+  const codes = finished.map(({ code }) => code);
+  // The task has started already, and a file that cannot be read must not turn that into an error.
+  const lacking = await lookAt(
+    project,
+    codes.flatMap(({ changes }) => changes),
+  )
+    .then((seen) => absentChanges(project, seen, codes))
+    .catch(() => new Set<FileChange>());
   const notices: Notice[] = [];
   for (const { task, code } of finished) {
-    // The task has started already, and a file that cannot be read must not turn that into an error.
-    const absent = await sight(project, code.changes)
-      .then((seen) => absentChanges(project, seen))
-      .then(pathsOf, () => []);
+    const absent = pathsOf(code.changes.filter((change) => lacking.has(change)));
     if (absent.length === 0) continue;
     if (notices.length === MAX_ABSENCE_NOTICES)
       return [...notices, { code: "NOT_IN_CHECKOUT", message: "More finished work is missing from this checkout." }];
@@ -222,7 +273,7 @@ function absenceNotice(task: string, code: CodeLocation, absent: readonly string
 
 /** The files on which the notices about these changes depend, or null if a path on disk cannot stand for each. */
 export function filesBehindPresence({ root }: Repository, changes: readonly FileChange[]): string[] | null {
-  const paths = pathsOf(changes);
+  const paths = unique(pathsOf(changes));
   if (paths.some((path) => bytePath(path) !== utf8Bytes(path))) return null;
   // A merge changes what lies outside a sparse checkout only in the index.
   const gitDir = gitDirOf(root);

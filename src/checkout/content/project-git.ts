@@ -7,6 +7,7 @@ import type { Repository } from "../repository/repository.ts";
 import { readBlob } from "../snapshot/blob.ts";
 import { bytePath, displayPath, quotedForGit } from "../snapshot/byte-paths.ts";
 import { isLink, pathOf, type SnapshotEntry } from "../snapshot/snapshot.ts";
+import { isObjectId } from "./git-files.ts";
 
 /** What one commit did to a file. An id is null where the file did not exist. */
 export interface Edit {
@@ -17,6 +18,9 @@ export interface Edit {
 
 /** Git compares each path of a tree with each that it was given. */
 const PATHS_IN_A_WALK = 2000;
+
+/** Windows allows a command line 32,767 characters. */
+const [COMMITS_IN_A_COMMAND, PATHS_IN_A_COMMAND] = [480, 150];
 
 /**
  * Asks the project's git about many files at once. Its ids are those of the files as committed, after filters such as LFS
@@ -81,6 +85,25 @@ export class ProjectGit {
     return new Map(
       (await this.#indexed()).flatMap(({ isSparse, id, path }) => (isSparse ? [[displayPath(path), id]] : [])),
     );
+  }
+
+  /** The newest commit that HEAD and all of these have. Undefined if there is none, or this clone lacks one of them. */
+  async commonAncestorWith(commits: readonly (string | null)[]): Promise<string | undefined> {
+    const ids = unique(commits).map((id) => id ?? "");
+    if (ids.length > COMMITS_IN_A_COMMAND || !ids.every(isObjectId)) return undefined;
+    return (await this.#ask(["merge-base", "--octopus", "HEAD", ...ids])).trim() || undefined;
+  }
+
+  /** The ids of those of these files that a commit has, by path. Names that an argument cannot hold are picked from all its files. */
+  async idsAt(commit: string, paths: readonly string[]): Promise<Map<string, string>> {
+    const wanted = new Set(paths);
+    const pathspecs =
+      paths.length <= PATHS_IN_A_COMMAND && paths.every((path) => /^[\w./-]{1,200}$/.test(path)) ? paths : [];
+    const listing = await this.#ask(["ls-tree", "-r", "-z", "--full-tree", commit, "--", ...pathspecs]);
+    const files = [...listing.matchAll(/(\w+)\t([^\0]+)\0/g)].map(
+      ([, id = "", path = ""]) => [displayPath(path), id] as const,
+    );
+    return new Map(files.filter(([path]) => wanted.has(path)));
   }
 
   /** What these revisions and their ancestors did to each path, newest first. It reads trees only. */

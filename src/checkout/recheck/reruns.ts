@@ -12,7 +12,7 @@ import { HandoffMatcher } from "../blame/handoff-matcher.ts";
 import { policyOf } from "../cautions/cautions.ts";
 import { type Change, contentBefore } from "../change/change.ts";
 import { changeOfTask } from "../change/task-change.ts";
-import { presenceOf } from "../content/change-presence.ts";
+import { presencesOf } from "../content/change-presence.ts";
 import { contentOnDisk } from "../content/content.ts";
 import { inScratchCopy } from "../content/scratch.ts";
 import { withCoverage } from "../coverage/coverage.ts";
@@ -88,11 +88,11 @@ export class Reruns {
     };
     const shared = new Map<string, Attempt>();
     const arrived: Arrived[] = [];
+    const codes = subjects.flatMap(({ code }) => code ?? []);
+    const presences = new Map((await presencesOf(repository, codes, env)).map((presence, at) => [codes[at], presence]));
     for (const subject of subjects) {
       if (this.#workspace.signal?.aborted) break;
-      const { state, missing } = subject.code
-        ? await presenceOf(repository, subject.code, env)
-        : { state: "present" as const, missing: [] };
+      const { state = "present", missing = [] } = (subject.code && presences.get(subject.code)) || {};
       if (state === "absent") find(subject, missing);
       else arrived.push({ subject, state, missing, ...(await this.#runFor(subject, shared)) });
     }
