@@ -50,3 +50,25 @@ test("a change that arrived and was then reworked is not called absent", async (
   box.sh("git merge -q topic && echo rewritten > src/price.js && git rm -q src/tax.js");
   expect(await absence(box, "ready")).toBeUndefined();
 });
+
+test("many committed files are copied from git, without credentials, and outlast the project's objects", async () => {
+  const files = Object.fromEntries(Array.from({ length: 300 }, (_, n) => [`src/d${n % 7}/f${n}.js`, `// ${n}\n`]));
+  const box = sandbox({ ...PROJECT, ...files, ".env": "KEY=hunter2-hunter2\n" });
+  box.sh("git add -Af && git commit -q --allow-empty -m All && git gc -q");
+  box.write("src/d0/f0.js", "// Not committed.\n");
+  await box.vouch("add", "Edit one");
+  await box.vouch("start", "T-1");
+  const credentials = box.sh("git rev-parse HEAD:.env").trim();
+  box.sh("git checkout -q --orphan new && git rm -qrf src/d1 && git commit -qm New && git branch -qD main");
+  box.sh("git reflog expire --expire=now --all && git gc -q --prune=now");
+  await box.vouch("done", "-m", "Removed a folder");
+
+  expect(await box.vouch("diff", "T-1")).toMatch(/^-\/\/ 1$/m);
+  const kept = box.sh("git --git-dir=.git/vouch/content cat-file --batch-all-objects --batch");
+  expect([kept.includes("// 299"), kept.includes("Not committed"), kept.includes(`${credentials} blob`)]).toEqual([
+    true,
+    true,
+    false,
+  ]);
+  expect(await box.vouch("doctor")).not.toContain("damaged");
+});

@@ -23,6 +23,9 @@ import { StoreFolder } from "./store-folder.ts";
 
 type Stored = Pick<KeptContent, "commit" | "tree">;
 
+/** From this many files on, git copies those that it has, in place of reading and compressing them again. */
+const WORTH_A_PACK = 200;
+
 /** It has no time and no parent, so the same content always gives the same commit. */
 const commitOf = (tree: string) => Buffer.from(`tree ${tree}\nauthor Vouch <> 0 +0000\ncommitter Vouch <> 0 +0000\n\n`);
 
@@ -85,8 +88,22 @@ export class ContentStore {
   }
 
   async #import(files: readonly SnapshotEntry[]): Promise<Stored> {
+    const folder = this.#folder;
+    const [lacking, listing] = await Promise.all([
+      folder.lacking(files.map(idOf)),
+      tryGit(["ls-tree", "-r", "-t", "HEAD"], folder.call),
+    ]);
+    for (const [id, standIn] of folder.standIns()) if (standIn !== LOST_ID) lacking.delete(id);
+    const committed = listing?.toString("latin1") ?? "";
+    const isCommitted = new Set(committed.match(/\w{40}(?=\t)/g));
+    const wanted = files.filter((file) => lacking.has(idOf(file)) && (isLink(file) || !isCredentialFile(pathOf(file))));
+    const inGit = wanted.map(idOf).filter((id) => isCommitted.has(id));
+    const isCopied =
+      inGit.length >= WORTH_A_PACK &&
+      (await folder.copyFromProject([...inGit, ...(committed.match(/(?<= tree )\w+(?=\t)/g) ?? [])]));
+    const rest = isCopied ? wanted.filter((file) => !isCommitted.has(idOf(file))) : wanted;
     // Both must have ended before a failure is mended.
-    const steps = [this.#writeTree(files), this.#writeBlobs(files)] as const;
+    const steps = [this.#writeTree(files), this.#writeBlobs(rest, isCommitted)] as const;
     await Promise.allSettled(steps);
     const [tree] = await Promise.all(steps);
     return { commit: this.#folder.put("commit", commitOf(tree)), tree };
@@ -103,20 +120,14 @@ export class ContentStore {
     }
   }
 
-  async #writeBlobs(files: readonly SnapshotEntry[]): Promise<void> {
+  /** A file that is committed is not searched for secrets. */
+  async #writeBlobs(wanted: readonly SnapshotEntry[], committed: ReadonlySet<string>): Promise<void> {
+    if (wanted.length === 0) return;
     const folder = this.#folder;
     const { env, cwd: root } = folder.call;
-    const [lacking, committed] = await Promise.all([
-      folder.lacking(files.map(idOf)),
-      tryGit(["ls-tree", "-r", "HEAD"], folder.call),
-    ]);
-    for (const [id, standIn] of folder.standIns()) if (standIn !== LOST_ID) lacking.delete(id);
-    const wanted = files.filter((file) => lacking.has(idOf(file)) && (isLink(file) || !isCredentialFile(pathOf(file))));
-    if (wanted.length === 0) return;
-    const unsearched = new Set(lacking);
-    for (const [id] of committed?.toString("latin1").matchAll(/\w{40}(?=\t)/g) ?? []) unsearched.delete(id);
+    const lacking = new Set(wanted.map(idOf));
     const secrets =
-      wanted.some((file) => unsearched.has(idOf(file))) &&
+      wanted.some((file) => !committed.has(idOf(file))) &&
       (await import("../../system/environment/secrets.ts")).secretMask(env, root);
 
     function* stream(): Iterable<Uint8Array> {
@@ -124,7 +135,7 @@ export class ContentStore {
         const id = idOf(file);
         if (!lacking.delete(id)) continue;
         const bytes = readBlob(root, file);
-        const copy = secrets && unsearched.has(id) && maskedCopy({ id, path: pathOf(file) }, bytes, secrets);
+        const copy = secrets && !committed.has(id) && maskedCopy({ id, path: pathOf(file) }, bytes, secrets);
         if (copy) folder.putStandIn(id, copy);
         else yield Buffer.concat([Buffer.from(`blob\ndata ${bytes.length}\n`), bytes]);
       }

@@ -20,7 +20,7 @@ import { MINUTE } from "../../core/input/duration.ts";
 import type { Environment } from "../../system/environment/environment.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { pathFrom, textOrEmpty, unlessDiskFails } from "../../system/files/files.ts";
-import { type GitCall, git } from "../../system/git/git.ts";
+import { type GitCall, git, tryGit } from "../../system/git/git.ts";
 import { waitForLock } from "../../system/process/lock.ts";
 import { gitCheckout, type Repository } from "../repository/repository.ts";
 import { isRemote, readConnection } from "../workspace/connection.ts";
@@ -84,6 +84,13 @@ export class StoreFolder {
     const input = [[...ids, ""].join("\n")];
     const answers = await this.git(["cat-file", "--batch-check=%(objectname)", "--buffer"], { input });
     return new Set(answers.toString().match(/^\w+(?= missing$)/gm));
+  }
+
+  /** Copies objects from the project's git into one pack, as they are stored there. Returns false if git could not. */
+  async copyFromProject(ids: readonly string[]): Promise<boolean> {
+    const [alternate, input] = [join(this.repository.commonDir, "objects"), [[...ids, ""].join("\n")]];
+    const args = this.args("pack-objects", "--quiet", "--window=0", join(this.path, "objects", "pack", "pack"));
+    return (await tryGit(args, { ...this.call, alternate, input })) !== null;
   }
 
   /** Whoever adds objects holds this, so that none that they rely on is pruned meanwhile. */

@@ -12,6 +12,8 @@ export interface GitCall {
   env: Environment;
   /** The index to use in place of the repository's own. */
   indexFile?: string;
+  /** Another repository's folder of objects, which git may read as well. */
+  alternate?: string;
   input?: Iterable<string | Uint8Array>;
   /** Set for a step that must not be cut short. Git then runs to its end, even if Vouch's process group is killed. */
   isDetached?: boolean;
@@ -27,7 +29,7 @@ interface Exit {
 
 /** For a command whose exit status is part of its answer. */
 export async function spawnGit(args: readonly string[], call: GitCall): Promise<Exit> {
-  const { cwd, env, indexFile, input, isDetached } = call;
+  const { cwd, env, indexFile, alternate, input, isDetached } = call;
   // These take milliseconds to load, and most commands never call git.
   const [{ spawn }, { confined }] = await Promise.all([
     import("node:child_process"),
@@ -48,6 +50,8 @@ export async function spawnGit(args: readonly string[], call: GitCall): Promise<
       LC_ALL: "C",
       GIT_OPTIONAL_LOCKS: "0",
       GIT_INDEX_FILE: indexFile,
+      // In quotes, since the variable is a list.
+      GIT_ALTERNATE_OBJECT_DIRECTORIES: alternate && JSON.stringify(alternate),
       GIT_NO_REPLACE_OBJECTS: "1",
     },
     stdio: [input ? "pipe" : "ignore", "pipe", "pipe"],
