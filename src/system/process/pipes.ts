@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { closeSync, constants, mkdtempSync, openSync, rmSync } from "node:fs";
+import { closeSync, constants, mkdtempSync, openSync, readSync, rmSync } from "node:fs";
 import { Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -9,6 +9,7 @@ import { unlessDiskFails } from "../files/files.ts";
 export interface Pipe {
   /** The descriptor to hand to a child, and then close. */
   writingEnd: number;
+  readingEnd: number;
   reader: Socket;
 }
 
@@ -25,7 +26,11 @@ export function outputPipes(): Pipe[] {
     if (spawnSync("mkfifo", paths, { stdio: "ignore", env: systemTools() }).status !== 0) return [];
     return paths.map((path) => {
       const fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
-      return { writingEnd: openSync(path, constants.O_WRONLY), reader: new Socket({ fd, writable: false }) };
+      return {
+        writingEnd: openSync(path, constants.O_WRONLY),
+        readingEnd: fd,
+        reader: new Socket({ fd, writable: false }),
+      };
     });
   } finally {
     rmSync(folder, { recursive: true, force: true });
@@ -35,4 +40,15 @@ export function outputPipes(): Pipe[] {
 /** A reader gets end-of-file only after this process has closed its copy of the writing end too. */
 export function closeWritingEnds(pipes: readonly Pipe[]): void {
   for (const { writingEnd } of pipes) closeSync(writingEnd);
+}
+
+/**
+ * Ends the reader if the pipe has no writer left. On macOS, kqueue does not report that the last writer of a FIFO has
+ * closed it, and only a read tells. That read fails with EAGAIN while there is one.
+ */
+export function probeForEnd({ readingEnd, reader }: Pipe): void {
+  if (reader.destroyed) return;
+  const buffer = Buffer.allocUnsafe(64 * 1024);
+  const count = unlessDiskFails(() => readSync(readingEnd, buffer));
+  if (count !== undefined) reader.push(count === 0 ? null : buffer.subarray(0, count));
 }

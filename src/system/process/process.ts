@@ -13,7 +13,7 @@ import type { Environment } from "../environment/environment.ts";
 import { unlessDiskFails } from "../files/files.ts";
 import { confined } from "./confinement.ts";
 import { groupsBelow, isWindows, killGroups } from "./groups.ts";
-import { closeWritingEnds, outputPipes } from "./pipes.ts";
+import { closeWritingEnds, outputPipes, probeForEnd } from "./pipes.ts";
 
 export interface ProcessCommand {
   argv: readonly string[];
@@ -132,6 +132,7 @@ export async function runProcess(
   // Leftover processes could go on changing files. The wait is bounded, since a daemon that left the group may hold the
   // pipes open for ever.
   kill("SIGTERM");
+  timers.push(setInterval(() => pipes.forEach(probeForEnd), 10));
   await Promise.race([closed, new Promise((giveUp) => timers.push(setTimeout(giveUp, GRACE)))]);
   kill("SIGKILL");
   for (const timer of timers) clearTimeout(timer);
