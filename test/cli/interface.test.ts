@@ -28,7 +28,9 @@ test("every operation has a command, and every field of it can be given", () => 
 test("every command has help with an example", async () => {
   const box = sandbox();
   expect(await box.vouch("space", "join", "--help")).toContain(COMMANDS.get("space join").example);
-  const overview = await box.vouch("--help");
+  const overview = await box.vouch("help", "all");
+  const main = (await box.vouch("--help")).match(/(?<=^ {2}vouch )\S+/gm);
+  expect(overview.split(/\s/)).toEqual(expect.arrayContaining(["check", ...main]));
   for (const [name, { example }] of COMMANDS) {
     expect(overview.split(/\s/)).toContain(name.split(" ")[0]);
     expect((await help(name)).join("\n")).toContain(example);

@@ -127,23 +127,32 @@ export function groupedSummaries(commands: Commands): [string, string[][]][] {
   ]);
 }
 
+/** The commands that do the main job, in the order in which one comes to need them. */
+const MAIN_COMMANDS = [
+  ["check [BRANCH]", "Say whether a branch can be merged. It needs no set-up"],
+  ["init", "Find the project's checks, and create its ledger"],
+  ["setup", "Connect the coding agents that are installed"],
+  ["add TITLE", "File a task"],
+  ["next", "Take the next task that is ready"],
+  ["run", "Run its checks, and record what they showed"],
+  ["status", "Say whether its proof still holds"],
+  ["done -m TEXT", "Hand it off"],
+  ["catch-up", "List what waits for you, the worst first"],
+  ["show ID", "Read a task, with its proof and its story"],
+  ["approve ID", "Accept a handoff. To send it back: reject ID"],
+  ["land", "Merge the verified tasks, if they pass together"],
+  ["serve", "Open the live board"],
+];
+
 /** The overview fits 24 lines of 80 columns. */
 function overview(): string[] {
   return [
     'Vouch keeps tasks, and binds each "done" to the evidence for it.',
     "",
-    "Can I merge this branch?  vouch check BRANCH",
-    'A first task:  vouch init;  vouch add "TITLE";  vouch next;  vouch run',
-    "Only docs to review, and no tasks:  vouch review --help",
+    ...columns(MAIN_COMMANDS.map(([usage, summary = ""]) => [`  vouch ${usage}`, summary])),
     "",
-    ...columns(
-      Object.entries(COMMAND_GROUPS).map(([group, words]) => [
-        group,
-        [...Object.keys(words), ...builtinsIn(group).map(([name]) => name)].join(" "),
-      ]),
-    ),
-    "",
-    "vouch COMMAND --help explains one. vouch help all sums up each.",
+    "vouch help all lists the rest, such as search, notes, cited work and doc review.",
+    "vouch COMMAND --help explains one.",
     "Add --json to any. Exit status: 0 yes, 1 no (such as not verified), 2 refused.",
   ];
 }

@@ -109,7 +109,7 @@ export function unknownCommand(word: string): VouchError {
   const names = [...FIRST_WORDS.keys(), ...BUILTIN_COMMANDS.keys()];
   return usageError(
     `There is no command ${quoted(word)}.`,
-    didYouMean(SYNONYMS.get(word) ?? word, names, "See them all with: vouch --help"),
+    didYouMean(SYNONYMS.get(word) ?? word, names, "See them all with: vouch help all"),
   );
 }
 
