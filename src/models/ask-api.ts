@@ -124,7 +124,8 @@ class StreamedReply {
 
   ending(): Ending {
     if (this.#refusal || this.#finish === "content-filter") return { outcome: "refused", text: this.#refusal };
-    if (this.#finish === "length") return { outcome: "truncated", text: "" };
+    if (this.#finish === "length")
+      return { outcome: "truncated", text: "", partial: this.#text.slice(0, LIMITS.answerLength) };
     if (this.#fault) return faultOf(this.#fault.error);
     if (this.#finish === undefined) return temporaryFault("The reply ended early.");
     return this.#finish === "stop" ? { outcome: "answered", text: this.#text } : { outcome: "empty", text: "" };

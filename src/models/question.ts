@@ -20,6 +20,8 @@ export interface Attempt {
   outcome: AttemptOutcome;
   /** The answer, or else what went wrong. */
   text: string;
+  /** What an API had answered when it was cut off. It is never a result. */
+  partial?: string;
   usage: Usage;
   /** Is set for a harness that a signal ended. */
   was_killed?: boolean;

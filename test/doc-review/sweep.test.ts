@@ -47,6 +47,14 @@ test("no more calls run at once than there are workers", async () => {
   expect((await sweeping).complete).toBe(true);
 });
 
+test("a failure in an answer that was cut off makes the earlier pass stale", async () => {
+  const cut = { text: "Result: FAIL\n\nThe note does not", stop: "truncated" };
+  const { sweep, states } = await reviewing([PASS, cut, cut, cut]);
+  await sweep(ONE);
+  expect((await sweep({ ...ONE, force: true })).complete).toBe(false);
+  expect(await states(ONE)).toEqual({ "docs/a.md own/one": expect.stringMatching(/^stale/) });
+});
+
 test("a bad answer spends one of three attempts, counted across resumes, until it is retried", async () => {
   const script = [finding("not there"), { text: PASS, stop: "truncated" }, { text: "No.", stop: "refused" }, "", PASS];
   const { model, sweep, call, states } = await reviewing(script);

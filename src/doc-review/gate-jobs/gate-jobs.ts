@@ -121,7 +121,10 @@ export async function judge(
   }
 
   function noteObjections(launch: Launch): void {
-    const unused = [...reviews.values()].reduce((rest, { text }) => rest.replace(text, ""), launch.attempt?.text ?? "");
+    const unused = [...reviews.values()].reduce(
+      (rest, { text }) => rest.replace(text, ""),
+      launch.attempt?.partial ?? launch.attempt?.text ?? "",
+    );
     for (const criterion of open().filter(({ kind }) => kind !== "critique")) {
       const outcome = objectionIn(unused, criterion);
       if (outcome && objections.get(criterion)?.outcome !== "fail")
