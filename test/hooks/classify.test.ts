@@ -37,6 +37,9 @@ describe("a prompt asks for", () =>
     ],
     change: [
       "Fix the rounding",
+      "I'd like the regex moved into its own module.",
+      "We need that helper to be simplified",
+      "I want it fixed",
       "ok, do it",
       "Can you add a test for that?",
       "Make the field read-only",
@@ -161,6 +164,29 @@ test.each(["first", "second", "third"])(
     }
   },
 );
+
+test.each([
+  ["Change of plan: look at format() first", false],
+  ["Use of eval worries me", false],
+  ["I want your summary simplified", false],
+  ["I'd like a list of the files you changed", false],
+  ["I want nothing changed", false],
+  ["I need the files changed in the last commit", false],
+  ["把这个 bug 修一下", true],
+  ["把你的总结改一下", false],
+])("whether %j ends an inspection is %s", (prompt, ends) => {
+  expect(readRequestInInspection(prompt) === "change").toBe(ends);
+});
+
+test.each([
+  ["I made the edit but haven't had a chance to run the suite.", true],
+  ["Treat it as unverified.", true],
+  ["I need the staging key from you.", true],
+  ["The server must be up before I can go on.", true],
+  ["Done. I don't need anything from you.", false],
+])("whether %j admits that work is left is %s", (message, admits) => {
+  expect(readEnding(message) === "unfinished").toBe(admits);
+});
 
 describe("a shell line is at worst", () =>
   expectSorted(

@@ -3,6 +3,8 @@ import { saysItCouldNot } from "../../src/core/activity/inability.ts";
 import { withAgent, work } from "./scripted-harness.ts";
 
 test.each([
+  "This requires access to the billing service, so I made no changes.",
+  "That code lives in another repository.",
   "I couldn't find the discount module, so I made no changes. The tests still pass.",
   "This task cannot be done without the API key.",
   "Which of the two discounts do you mean?",

@@ -58,10 +58,11 @@ const ADMITS = new RegExp(
     "(\\bdoes ?n[o']t|\\bstill (do|does|did)? ?n[o']t|\\bwon't) (work|pass|build|compile)|\\bstill (crash|throw|break|hang|error)",
     "(^|\\b(i|we|but|and)( \\w+)? )((did|do|have|has|could|can|was) ?n?(not|'t)( (been )?able to)?|(am |was )?unable to)( (yet|actually|fully))* (re-?)?(run|ran|test|verify|confirm|finish|complete|fix|reproduce|get|got|check|manage|continue|proceed)\\b",
     "\\b(i|we) (have|has|did) ?n?(not|'t)\\b.* yet\\b|\\b(i|we) ((was|were|am) unable to|did ?n[o']t have time|need (a decision|your \\w+)|ran out of|gave up|had to stop|stopped (at|after|before|short|here))\\b|\\b(stopping|pausing|stop|pause) here\\b|\\b(only|just) a (first |rough )?(draft|start|sketch|stub|skeleton)\\b|\\b(is|are|keeps?) failing\\b(?!.*\\bnow\\b)",
-    "(^\\W*|\\b(is|are|remains?|still|but|and|left|it's|only) )(unverified|untested|unfinished|incomplete|unresolved|partial|partially|in progress)\\b(?! \\w+s\\b)|\\b(partial (fix|implementation|solution)|work in progress|wip|half(way| done)|so far)\\b",
+    "(^\\W*|\\b(is|are|remains?|still|but|and|left|it's|only|(it|this) as|consider (it|this)) )(unverified|untested|unfinished|incomplete|unresolved|partial|partially|in progress)\\b(?! \\w+s\\b)|\\b(partial (fix|implementation|solution)|work in progress|wip|half(way| done)|so far)\\b",
     "(\\b(i am|we are|still)|'m|'re) (blocked|stuck|working on|running)\\b|\\bblocked on\\b|\\b(tests?|checks?|build|suite) (is|are) running\\b",
     "\\b(still (needs?|have to|to do|to be|missing)|(more|others?|work|steps?|tasks?|bugs?|issues?|files?) (still )?remain(s|ing)?|remains? to|(left|more) to do|yet to|(are|is) (still )?(left|outstanding|pending)(?=\\W*$))\\b|^\\W*(remaining|todo|blocked)\\b",
     "\\b(i'll|i will|i'm going to|let me) (now |next |then )?(run|continue|finish|verify)\\b|^next,? i\\b",
+    "(\\bnot|n't) (yet )?(had|have|got|get)( the| a)? (chance|time|round|around) to\\b|\\bbefore (i|we) can\\b|\\b(i|we) (still )?need .{1,60} from you\\b",
     "\\bno (tests?|checks?)( was| were| have been)? run\\b|\\bskipped (running )?(the )?(tests?|checks?)\\b|\\bwithout running\\b|\\bnothing (was|has been) (run|tested)",
   ].join("|"),
 );

@@ -24,10 +24,30 @@ const ACTIONS = wordSet(`
 
 /** After a verb of change, these words show that it is used as a noun, or that the prompt asks only for an answer. */
 const NO_CHANGE =
-  /^(\w+ (is|are|was|were|has|fail\w*|looks|seems|sure|sense|me|us|no|nothing|note|your time)\b|move on|turn (to|your)|work out|take (a|another) (\w+ )?look|use (the )?(grep|git|search))/;
+  /^(\w+ (of|is|are|was|were|has|fail\w*|looks|seems|sure|sense|me|us|no|nothing|note|your time)\b|move on|turn (to|your)|work out|take (a|another) (\w+ )?look|use (the )?(grep|git|search))/;
 
 const GOES_AHEAD =
   /^(do (it|that|them|this|so|both|the|t-\d)|(go ahead|proceed|go|continue) with (?!(the|your) (review|analysis|audit|investigation))|get rid of|get .+ (done|working|to pass)|(edits?|changes?|editing) (is|are) (now )?(allowed|fine|ok|okay))|^(edit|change|modify) now/;
+
+/** A wish names its verb last, as in "I'd like the regex moved". */
+const WISH =
+  /^(i|we)('d| would)? (want|need|like) (?!to |you |an? )(?<what>.+?) (to be )?(?<verb>\w+ed|rewritten|split)\b(?<rest>.*)/;
+
+/** Gives a wish as the order that it stands for. */
+function asOrder(clause: string): string {
+  const { what = "", verb = "", rest = "" } = (/^(i|we)\b/.test(clause) && WISH.exec(clause)?.groups) || {};
+  const stems = [
+    verb,
+    verb.slice(0, -1),
+    verb.slice(0, -2),
+    verb.slice(0, -3),
+    verb.replace(/ied$/, "y").replace(/tten$/, "te"),
+  ];
+  const action = stems.find((stem) => ACTIONS.has(stem));
+  const isDescribed = /\b(no|not|nothing|you|i|we|of|\w+ that|which|what|who|is|are|was|were)\b/.test(what);
+  const isPast = /^ (by|since|in (the last|this|that) |last|yesterday|today|recently)/.test(rest);
+  return action && !isDescribed && !isPast ? `${action} ${what}${rest}` : clause;
+}
 
 const NEGATION = /^(you )?(do not|don'?t|never|(must|should|may) ?(not|n't))( ever)? (?<what>.*)/;
 
@@ -104,7 +124,7 @@ function signsIn(sentence: string): Sign[] {
 }
 
 function signsOfClause(whole: string, isQuestion: boolean): Sign[] {
-  const clause = withoutLead(whole);
+  const clause = asOrder(withoutLead(whole));
   const isAside = /\b(without|no|nothing)\b/.test(clause) && bans().aside.test(clause);
   const looks = isAside || (/only|just/.test(whole) && ONLY_LOOKS.test(whole.replace(/^(please|and|but) /, "")));
   const signs: Sign[] = looks ? ["look"] : [];
