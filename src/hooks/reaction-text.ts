@@ -85,6 +85,12 @@ function linesOf(reaction: Reaction): [lines: string[], next?: string | null] {
     }
     case "reminder": {
       const { status, isClaim } = reaction;
+      if (status.contract?.is_implied && status.verdict === "needs-review") {
+        const advice = "Undo that if it was not asked for, or else tell the person plainly. You are told this once.";
+        return [
+          ["your change needs review, and no task brings it to anyone.", ...openLines(status.requirements), advice],
+        ];
+      }
       const isHandedOff = status.judged.from === "handoff";
       const next = status.next ?? status.requirements.find(({ state }) => state !== "passed")?.next;
       const lines = [

@@ -62,6 +62,32 @@ describe("a change of its own is", () => {
     expect(await worker.says("Hecho.")).toMatch(UNPROVEN);
   });
 
+  test.each([
+    [["git stash", "git stash pop"]],
+    [["git stash -q && sh check.sh; git stash pop", "git stash", "git stash apply"]],
+    [["git commit -qam Fix", "git checkout -q HEAD~1", "git switch -q -"]],
+  ])("an edit in the shell that git then moves about: %j", async (lines) => {
+    const { worker } = await withoutTask();
+    await worker.runs("sed -i s/1/2/ src/price.js");
+    for (const line of lines) await worker.runs(line);
+    expect(await worker.says("Done.")).toMatch(UNPROVEN);
+  });
+
+  test("an edit in the same line as a stash", async () => {
+    const { worker } = await withoutTask();
+    await worker.runs("git stash; sed -i s/1/2/ src/price.js");
+    expect(await worker.says("Done.")).toMatch(UNPROVEN);
+  });
+
+  test("prose, once it says that the checks pass or where a check names it", async () => {
+    const { worker } = await withoutTask();
+    await worker.writes("README.md", "");
+    expect(await worker.says(PASS)).toMatch(UNPROVEN);
+    const named = await withoutTask({ ...PROJECT, "vouch.toml": `${PROJECT["vouch.toml"]}inputs = ["**/*.md"]\n` });
+    await named.worker.writes("README.md", "");
+    expect(await named.worker.says("Done.")).toMatch(UNPROVEN);
+  });
+
   test("a further edit of a file that somebody had changed", async () => {
     const { worker, box } = await withoutTask();
     await personWrites(box, "src/price.js", "// a\n");
@@ -97,6 +123,29 @@ describe("there is no reminder", () => {
     await worker.writes("tmp/notes.txt", "");
     await worker.runs("git merge -q theirs");
     expect(await worker.says("Done.")).toBeNull();
+  });
+
+  test.each([
+    [["git stash", "sh check.sh", "git stash pop"]],
+    [["git stash && sh check.sh; git stash pop"]],
+    [["git fetch -q . && git pull -q --rebase --autostash . theirs"]],
+  ])("of the person's edits that git puts aside and back: %j", async (lines) => {
+    const { worker, box } = await withoutTask();
+    box.sh(
+      "git checkout -qb theirs && echo > src/theirs.js && git add -A && git commit -qm Theirs && git checkout -q -",
+    );
+    await personWrites(box, "src/price.js", "// theirs\n");
+    await worker.runs("node -e 0");
+    await sleep(30);
+    for (const line of lines) await worker.runs(line);
+    expect(await worker.says("Done.")).toBeNull();
+  });
+
+  test("of prose alone, though a check that it runs still counts", async () => {
+    const { worker } = await withoutTask();
+    for (const path of ["README.md", "docs/guide.rst", "LICENSE"]) await worker.writes(path, "Words\n");
+    expect(await worker.says("Done.")).toBeNull();
+    expect(await worker.runs("sh check.sh")).toMatch(/Your change is verified/);
   });
 
   test("of a file that no check reads, or in a project that has no check", async () => {
@@ -187,6 +236,40 @@ describe("its change is judged as `vouch check` judges it", () => {
     const [{ requirements }, checked] = [await worker.call("task_status"), await box.json("check")];
     expect(checked.concerns).toHaveLength(1);
     expect(requirements[0].concerns.map(({ id }) => id)).toEqual(checked.concerns.map(({ id }) => id));
+  });
+
+  test("but its commits on the only branch are no base, and it is told once of what needs review", async () => {
+    const { worker } = await withoutTask({ ...NODE, "vouch.toml": '[checks.tests]\nrun = "npm test"\n' });
+    await worker.writes("test/price.test.js", TESTS.replace('test("two"', 'test.skip("two"'));
+    await worker.runs("git commit -qam Skip && git commit -q --allow-empty -m More");
+    await worker.runs("vouch check");
+    expect(await worker.runs("npm test")).toMatch(/Your change is needs-review/);
+    expect(await worker.says(PASS)).toMatch(/your change needs review.*"two" is skipped.*tell the person/s);
+    await worker.writes("price.js", "");
+    await worker.runs("npm test");
+    expect(await worker.says(PASS)).toBeNull();
+  });
+
+  test("and it is not told to undo what needs review in the person's files", async () => {
+    const { worker, box } = await withoutTask({ ...NODE, "vouch.toml": '[checks.tests]\nrun = "npm test"\n' });
+    await personWrites(box, "test/price.test.js", TESTS.replace('test("two"', 'test.skip("two"'));
+    await worker.writes("price.js", "");
+    expect(await worker.runs("npm test")).toMatch(/Your change is needs-review/);
+    expect(await worker.says(PASS)).toBeNull();
+  });
+
+  test("and it is told of a pass in which no test ran", async () => {
+    const { worker } = await withoutTask({ ...NODE, "vouch.toml": '[checks.tests]\nrun = "npm test"\n' });
+    await worker.writes("package.json", '{ "scripts": { "test": "echo ok" } }');
+    await worker.runs("npm test");
+    expect(await worker.says(PASS)).toMatch(/your change needs review/);
+  });
+
+  test("by the checks from before its commit", async () => {
+    const { worker } = await withoutTask();
+    await worker.writes("vouch.toml", "");
+    await worker.runs("git commit -qam Unchecked");
+    expect(await worker.says(PASS)).toMatch(/your change is .*\n- build /);
   });
 
   test("by the base's checks", async () => {

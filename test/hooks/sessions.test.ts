@@ -92,7 +92,7 @@ test("an unverified handoff is reminded of, until the person asks for something 
   expect(await worker.says(DONE)).toMatch(/T-1 was handed off unverified/);
   await worker.hears("Now rename the README");
   expect(await worker.says("Done.")).toBeNull();
-  await worker.writes("README", "");
+  await worker.writes("src/more.js", "");
   expect(await worker.says("Done.")).toMatch(/your change is unverified/);
 });
 

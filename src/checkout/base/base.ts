@@ -49,9 +49,9 @@ export class History {
     return files && { ...(await this.#checkedOut(files)), commit, mergedIn: new Set() };
   }
 
-  /** The base that `vouch check` gives the checkout as it is now. Returns null before the first commit. */
-  async presentBase(): Promise<Base | null> {
-    const commit = await baseOfCheckout(this.objects.call);
+  /** The base that `vouch check` gives the checkout as it is now, less an agent's `own` commits. Returns null before the first commit. */
+  async presentBase(own?: readonly string[]): Promise<Base | null> {
+    const commit = await baseOfCheckout(this.objects.call, own);
     return commit === null ? null : this.at(commit);
   }
 

@@ -102,10 +102,17 @@ export async function mergeBaseOfCheckout(
   return merged && (own === null || (await isAncestor(own, merged, call))) ? merged : own;
 }
 
-/** The working tree's merge base. Where it has none, all that is committed counts as accepted. */
-export async function baseOfCheckout(call: GitCall): Promise<string | null> {
+/**
+ * The working tree's merge base. Where it has none, all that is committed counts as accepted. An agent's `own` commits
+ * at the tip of that never do, or it could accept its change by committing or pushing it.
+ */
+export async function baseOfCheckout(call: GitCall, own: readonly string[] = []): Promise<string | null> {
   const branches = await Branches.of(call);
-  return (await mergeBaseOfCheckout(branches.basesFor(branches.checkedOut?.ref), call)) ?? headCommit(call);
+  const base =
+    (await mergeBaseOfCheckout(branches.basesFor(branches.checkedOut?.ref), call)) ?? (await headCommit(call));
+  if (base === null || !own.includes(base)) return base;
+  const line = await gitLines(["rev-list", "--first-parent", `--max-count=${own.length + 1}`, base, "--"], call);
+  return line.find((commit) => !own.includes(commit)) ?? line.at(-1) ?? base;
 }
 
 /** Whether the integration branch was at this commit once, and has been amended or rebased since. */

@@ -11,6 +11,7 @@ export interface TaskStart {
   baseline: Baseline | null;
   wants_source?: boolean;
   contract?: { is_implied: boolean } | null;
+  own_commits?: readonly string[];
 }
 
 /**
@@ -18,7 +19,7 @@ export interface TaskStart {
  * the task started from is not on this machine.
  */
 export async function changeOfTask(
-  { baseline, contract }: TaskStart,
+  { baseline, contract, own_commits }: TaskStart,
   ledger: LedgerClient,
   scanned: CheckoutScan,
   original: CheckoutScan = scanned,
@@ -33,7 +34,7 @@ export async function changeOfTask(
     ...history.against(base ?? undefined),
   });
   if (contract?.is_implied) {
-    const base = await history.presentBase();
+    const base = await history.presentBase(own_commits);
     return changeFrom(base, base ? null : new Map());
   }
   const start = baseline && (await history.startOf(baseline));

@@ -5,11 +5,9 @@ import { type Caution, cautionsOfRuns } from "../../core/verdict/caution.ts";
 import type { Concern } from "../../core/verdict/concern.ts";
 import { withApprovals } from "../../core/verdict/requirement-states.ts";
 import { isUnmet, type Requirement, type Verdict, verdictOf } from "../../core/verdict/verdict.ts";
-import { unlessDiskFails } from "../../system/files/files.ts";
 import { joined, shellWord, someOf } from "../../util/text/text.ts";
 import { openAlterations } from "../change/change.ts";
 import type { CheckRun } from "../runner/check-run.ts";
-import { SessionRecords } from "../sessions/session-records.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type ChangeSize, sizeOf } from "./change-size.ts";
 import { concernsOf, impliedJobs, jobsOf, reviewKeyOf, settled } from "./findings.ts";
@@ -94,17 +92,11 @@ export async function checkChange(workspace: Workspace, request: CheckRequest): 
     next: nextStep(proposal, requirements, verdict),
     notices: [...proposal.notices, ...noticesOf(proposal), ...(request.no_run ? [] : await packageNotices(proposal))],
   };
-  if (proposal.workingTree && requirements.length > 0 && !requirements.some(isUnmet)) markProven(workspace);
+  if (proposal.workingTree && requirements.length > 0 && !requirements.some(isUnmet))
+    await (await import("../own-change/open-work.ts")).markProven(workspace, revisions.base);
   if (witnessed) report.notices.push(witnessed);
   if (request.format === undefined || request.format === "text") return report;
   return { ...report, report: await (await import("./formats/formats.ts")).formatReport(report, request.format) };
-}
-
-/** An agent whose working tree has passed needs no reminder of what it changed. */
-function markProven({ checkout, caller }: Workspace): void {
-  if (!checkout) return;
-  const records = SessionRecords.of(checkout, caller);
-  if (records.activeAt > 0) unlessDiskFails(() => records.mark("proven", checkout));
 }
 
 async function runnerOf(workspace: Workspace, proposal: Proposal) {

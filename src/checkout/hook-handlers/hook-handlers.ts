@@ -105,7 +105,8 @@ function entryOf(
 async function beforeCall(context: HookContext, call: ClassifiedCall): Promise<Reaction | null> {
   const { records, checkout, identity, env } = context;
   const isWatched = mayShowACheck(context, call);
-  records.log(entryOf(context, call, "before"));
+  const moves = call.onlyMoves && (await (await import("../own-change/open-work.ts")).writesToRemember(context));
+  records.log({ ...entryOf(context, call, "before"), ...(moves && { moves }) });
   if (mayChange(call)) call.worktrees.forEach(countChange);
   if (call.action.type === "vouch")
     saveMcpCaller(checkout, call.id, {

@@ -1,8 +1,10 @@
 import type { ChangingCall } from "../../core/activity/changing-calls.ts";
 import type { Ending } from "../../core/activity/last-message.ts";
+import type { TaskStatusView } from "../../ledger/proof/status.ts";
 import { once } from "../../util/lazy/lazy.ts";
 import { measureTask } from "../facts/measure-task.ts";
 import { workOf } from "../own-change/open-work.ts";
+import { type BytePath, displayPath } from "../snapshot/byte-paths.ts";
 import type { HookContext } from "./hook-context.ts";
 import type { Reaction } from "./reaction.ts";
 
@@ -22,14 +24,16 @@ export async function reminderFor(
 ): Promise<Reaction | null | undefined> {
   const { records, checkout, ledger } = context;
   const proofs: boolean[] = [];
-  for await (const task of unsettledWork(context, ending, calls)) {
+  for await (const { task, own } of unsettledWork(context, ending, calls)) {
     const { measured } = await measureTask(context, task, { orContract: true });
     const { status, is_proven } = await ledger.call("remind_once", { task }, { measured });
-    if (status) {
+    // What needs review in others' files is not the agent's to undo.
+    const isOthers = status?.verdict === "needs-review" && own !== undefined && !concernsAny(status, own);
+    if (status && !isOthers) {
       records.mark("told", checkout);
       return { type: "reminder", status, isClaim: ending !== "other" };
     }
-    proofs.push(is_proven);
+    proofs.push(is_proven || isOthers);
   }
   if (proofs.length === 0) return undefined;
   // Whatever makes the proof stale from now on is somebody else's, unless the agent changes something again.
@@ -37,7 +41,19 @@ export async function reminderFor(
   return null;
 }
 
-async function* unsettledWork(context: HookContext, ending: Stop, calls: ChangingCall[]): AsyncIterable<string> {
+/** A concern with no file is about the run itself. */
+function concernsAny({ requirements }: TaskStatusView, files: readonly BytePath[]): boolean {
+  const paths = new Set(requirements.flatMap(({ concerns }) => concerns.map(({ path }) => path)));
+  return paths.has(null) || files.some((file) => paths.has(displayPath(file)));
+}
+
+interface Work {
+  task: string;
+  /** The agent's own files, for a change with no task. */
+  own?: readonly BytePath[];
+}
+
+async function* unsettledWork(context: HookContext, ending: Stop, calls: ChangingCall[]): AsyncIterable<Work> {
   const { records, identity, checkout, env } = context;
   const { root, repository } = checkout;
   const is_guest = identity.subagent !== null && (records.locationOf(null)?.worktree ?? root) === root;
@@ -47,12 +63,15 @@ async function* unsettledWork(context: HookContext, ending: Stop, calls: Changin
     repository && among.length > 0
       ? (await import("../own-change/own-change.ts")).ownFiles(repository, env, among)
       : [];
-  const sinceLeaving = once(() => filesOf(calls.filter(({ from }) => from > work.left_at)));
+  const later = calls.filter(({ from }) => from > work.left_at);
+  const sinceLeaving = once(() => filesOf(later));
 
   for (const ref of work.refs)
-    if (isClaim || (await (work.handed_off.includes(ref) ? filesOf(calls) : sinceLeaving())).length > 0) yield ref;
+    if (isClaim || (await (work.handed_off.includes(ref) ? filesOf(calls) : sinceLeaving())).length > 0)
+      yield { task: ref };
   if (!work.is_unbound || !repository || (await sinceLeaving()).length === 0) return;
   const { implyContract } = await import("../own-change/implied-contract.ts");
-  const implied = await implyContract(context, repository, await sinceLeaving());
-  if (implied !== null) yield implied;
+  const change = { files: await sinceLeaving(), calls: later, countsProse: ending === "passing" };
+  const implied = await implyContract(context, repository, change);
+  if (implied !== null) yield { task: implied, own: change.files };
 }

@@ -6,13 +6,13 @@ import { type Environment, homeOf } from "../../system/environment/environment.t
 import { projectFacts } from "../facts/project-checks.ts";
 import { isSameCommand, recogniseCommand, splitCommandLine } from "../project/recognise.ts";
 import { type Checkout, worktreeAt } from "../repository/repository.ts";
-import { effectsOf, mostSevere } from "../shell/effects.ts";
+import { effectsOf, mostSevere, type ProjectKnowledge } from "../shell/effects.ts";
 import { asPosixLine } from "../shell/powershell.ts";
 import { isScratch } from "../shell/scratch-files.ts";
 import { readShellLine, type ShellLine } from "../shell/shell.ts";
 import type { ClassifiedCall } from "./tool-call.ts";
 
-type ClassifiedLine = Pick<ClassifiedCall, "kind" | "worktrees" | "shell" | "vouch">;
+type ClassifiedLine = Pick<ClassifiedCall, "kind" | "worktrees" | "shell" | "vouch" | "onlyMoves">;
 
 /** Works out what a shell line does, and in which worktree. A line too long or deep to parse counts as a change. */
 export async function classifyShellLine(
@@ -42,18 +42,26 @@ async function read(
   );
   const checks: (readonly string[])[] = [];
   const calls: VouchCall[] = [];
+  const project: ProjectKnowledge = {
+    isCheck: (argv) => declared?.some((words) => isSameCommand(words, argv)) ?? false,
+    isScratch: (path) => isScratch(here, resolve(shell.cwd, path)),
+  };
   const effects = effectsOf(shell, {
+    ...project,
     isCheck(argv) {
-      const isDeclared = declared?.some((words) => isSameCommand(words, argv)) ?? false;
+      const isDeclared = project.isCheck(argv);
       if (isDeclared || recogniseCommand(argv)) checks.push(argv);
       return isDeclared;
     },
-    isScratch: (path) => isScratch(here, resolve(shell.cwd, path)),
     noteVouch: (args) => calls.push({ args }),
   });
   const kind = mostSevere(effects);
+  const mayMove = kind === "edit" && shell.commands.some(({ words }) => words[0] === "git");
+  const commands = mayMove && (await import("../shell/git-moves.ts")).besideGitMoves(shell.commands);
+  const beside = commands && mostSevere(effectsOf({ ...shell, commands }, project));
   return {
     kind,
+    ...(beside && beside !== "edit" && beside !== "change" && { onlyMoves: true }),
     worktrees: [place],
     shell: { ...shell, checks },
     ...(calls.length > 0 && {

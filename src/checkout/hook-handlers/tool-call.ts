@@ -19,6 +19,8 @@ export interface ClassifiedCall extends ToolCall {
   shell?: ShellLine & { checks: (readonly string[])[] };
   /** The calls of Vouch in it, and the folder that their paths start from. `isAll` says that it does nothing else. */
   vouch?: { calls: VouchCall[]; cwd: string; isAll: boolean };
+  /** Whether its only change is that git moves content. */
+  onlyMoves?: boolean;
   /** The files that it names, if it is an edit tool or an unknown one. */
   paths?: string[];
 }

@@ -10,9 +10,13 @@ import { statFile } from "../snapshot/blob.ts";
 import { type BytePath, displayPath } from "../snapshot/byte-paths.ts";
 import { scanCheckout } from "../snapshot/checkout-scan.ts";
 import { pathOf } from "../snapshot/snapshot.ts";
+import { madeSince } from "./own-commits.ts";
 
 /** How far the file system's clock may lag behind the process's, in milliseconds. */
 const CLOCK_LAG = 10;
+
+/** So many files show that there is a change, and keep a line of the journal short. */
+const REMEMBERED = 200;
 
 /** Lists the source files that these calls have left changed. */
 export async function ownFiles(
@@ -36,22 +40,33 @@ export async function ownFiles(
   return [...present, ...deleted].filter((path) => {
     const file = join(root, displayPath(path));
     const key = fileKey(file);
-    if (!written.has(key) && !wasWrittenDuring(timed, changedAt(root, path))) return false;
+    const times = [changedAt(root, path), ...calls.flatMap(({ moves }) => moves?.[key] ?? [])];
+    if (!written.has(key) && !times.some((at) => wasWrittenDuring(timed, at))) return false;
     // An edit that was undone leaves the file to whoever had changed it before.
     const before = calls.find((call) => key in call.before)?.before[key];
     return !before || before !== contentDigest(file);
   });
 }
 
-/** The paths that differ from HEAD, and those of the commits that were made here since `since`. A pull makes none. */
+/** When each file that these calls have left changed was written, by its key. It takes no snapshot. */
+export async function timesOfWrites(
+  { root }: Repository,
+  env: Environment,
+  calls: readonly ChangingCall[],
+): Promise<Record<string, number>> {
+  const differing = await differingPaths({ cwd: root, env }, calls[0]?.from ?? Date.now());
+  const written = [...differing]
+    .map((path) => ({ path, at: changedAt(root, path) }))
+    .filter(({ at }) => wasWrittenDuring(calls, at))
+    .slice(0, REMEMBERED);
+  return Object.fromEntries(written.map(({ path, at }) => [fileKey(join(root, displayPath(path))), at]));
+}
+
+/** The paths that differ from HEAD, and those of the commits that were made here since `since`. */
 async function differingPaths(call: GitCall, since: number): Promise<Set<BytePath>> {
-  const commits = ["--walk-reflogs", "--grep-reflog=^commit", `--since=@${Math.floor(since / 1000)} +0000`];
   const [status, committed] = await Promise.all([
     tryGit(["--no-optional-locks", "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames"], call),
-    tryGit(
-      ["log", ...commits, "--no-show-signature", "--format=", "--name-only", "--no-renames", "-z", "HEAD", "--"],
-      call,
-    ),
+    tryGit(["log", ...madeSince(since), "--format=", "--name-only", "--no-renames", "-z", "HEAD", "--"], call),
   ]);
   const listed = (output: Buffer | null) => output?.toString("latin1").split("\0").filter(Boolean) ?? [];
   return new Set([...listed(status).map((entry) => entry.slice(3).replace(/\/$/, "")), ...listed(committed)]);

@@ -32,7 +32,7 @@ export async function runAgainstStart(
     environmentConcerns: [],
   });
   const before = start.contract?.is_implied
-    ? (await new History(scanned).presentBase())?.content
+    ? (await new History(scanned).presentBase(start.own_commits))?.content
     : await startingContent(scanned, start.baseline);
   if (!before) return unrun(plainResult("unavailable", "what the task started from is not on this machine"));
   const after = contentOnDisk(scanned.repository.root, scanned.snapshot);

@@ -24,6 +24,8 @@ export interface CallEntry extends Moment {
   receipt?: boolean;
   /** The files that an edit tool names, by a digest of each path. Before the call, each has a digest of its content. */
   files?: Record<string, string | null>;
+  /** Set before a call in which git only moves content, as a stash does. It has when the agent wrote each of its files. */
+  moves?: Record<string, number>;
 }
 
 export type JournalEntry =

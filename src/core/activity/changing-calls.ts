@@ -8,6 +8,7 @@ export interface ChangingCall {
   before: NonNullable<CallEntry["files"]>;
   /** The files that it is known to have written. Null where only the time of a write can tell. */
   wrote: string[] | null;
+  moves?: CallEntry["moves"];
 }
 
 /** The time of the journal's last entry of this sort in a place, or 0. */
@@ -21,13 +22,14 @@ export function changingCalls(journal: readonly JournalEntry[], place: string, s
   for (const [index, entry] of journal.entries()) {
     if (!("kind" in entry) || entry.place !== place || entry.outcome === "denied") continue;
     if (entry.kind !== "edit" && entry.kind !== "change") continue;
-    const { at, id, files, ms = 0 } = entry;
+    const { at, id, files, moves, ms = 0 } = entry;
     // A call that never reports back is taken to last until the agent's next step.
     const call = (entry.event === "after" && open.get(id)) || {
       from: at - ms,
       to: journal[index + 1]?.at ?? Number.POSITIVE_INFINITY,
       before: files ?? {},
-      wrote: null,
+      wrote: moves ? [] : null,
+      moves,
     };
     if (call !== open.get(id)) calls.push(call);
     if (entry.event === "before") open.set(id, call);

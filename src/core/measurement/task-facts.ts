@@ -4,7 +4,7 @@ import * as z from "zod/mini";
 import { anyText, columnCount, columnText, count, pathText, texts } from "../input/measured-fields.ts";
 import { type Declaration, declarationSchema } from "../verdict/declaration.ts";
 import { type RunResult, runEvidenceSchema, runResultSchema } from "../verdict/run-evidence.ts";
-import { baselineSchema } from "./kept-content.ts";
+import { baselineSchema, objectId } from "./kept-content.ts";
 import { placeSchema, runInputsSchema } from "./measurement.ts";
 
 const declaredCheckSchema = z.object({ name: anyText, declaration: declarationSchema });
@@ -27,6 +27,7 @@ export const contractFactsSchema = z.object({
   folder: pathText,
   declared: z.optional(projectChecksSchema.shape.declared),
   baseline: z.optional(baselineSchema),
+  own_commits: z.optional(z.array(objectId)),
 });
 
 export type ContractFacts = z.output<typeof contractFactsSchema>;

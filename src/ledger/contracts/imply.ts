@@ -12,7 +12,7 @@ export const implyContract = defineOperation({
   effect: "write",
   input: () => z.strictObject({}),
   async handler(context, _, measured: ContractFacts | undefined): Promise<{ ref: string | null }> {
-    const { machine, worktree, folder, declared = [] } = requireMeasured(measured);
+    const { machine, worktree, folder, declared = [], own_commits = [] } = requireMeasured(measured);
     const { db, caller, session, now } = context;
     const own = await ownContract(context);
     if (session.mode === "read-only" || (own && !own.is_implied) || (await ownClaims(context)).length > 0)
@@ -26,6 +26,7 @@ export const implyContract = defineOperation({
       pins,
       baseline: null,
       is_implied: true,
+      own_commits,
     } satisfies Terms);
     if (own) {
       // The base may have moved, and its checks with it.

@@ -105,9 +105,11 @@ export const remindOnce = defineOperation({
     const unmet = status.requirements.filter(isUnmet);
     const { reminded = null, reminders = 0 } = (await sessionRow(context)) ?? {};
     const told: [string, string][] = JSON.parse(reminded ?? "[]");
-    const evidence = evidenceCycle(status, measurement);
+    // A task brings what needs review to a person. With none, only the agent can.
+    const isUnreviewed = status.contract?.is_implied && status.verdict === "needs-review";
+    const evidence = isUnreviewed ? reviewCycle(status) : evidenceCycle(status, measurement);
     const isTold = told.some(([ref, known]) => ref === input.task && known === evidence);
-    if (unmet.length === 0 || isTold || reminders >= LIMITS.proofReminders)
+    if ((unmet.length === 0 && !isUnreviewed) || isTold || reminders >= LIMITS.proofReminders)
       return { status: null, is_proven: unmet.length === 0 };
 
     const kept = told.filter(([ref]) => ref !== input.task).slice(-REMEMBERED);
@@ -119,6 +121,10 @@ export const remindOnce = defineOperation({
     return { status, is_proven: false };
   },
 });
+
+/** A key for what needs review, which further edits and runs leave as it is. */
+const reviewCycle = ({ requirements }: TaskStatusView): string =>
+  JSON.stringify(requirements.flatMap(({ concerns }) => concerns.map(({ id }) => id)));
 
 /**
  * A key for the state of the evidence. It changes with any edit, run or new contract, but not with what the agent says

@@ -14,6 +14,8 @@ export interface Terms {
   baseline: Baseline | null;
   /** Set where nobody asked for it: an agent with no task has changed files. It has no start, and is judged against the base. */
   is_implied?: true;
+  /** The commits that the agent made for that change, which are no part of its base. */
+  own_commits?: string[];
 }
 
 export interface Contract extends Omit<Row<"session_contracts">, "terms">, Terms {

@@ -26,6 +26,7 @@ export interface ProofPlan extends KindPlans {
   /** A command that began before this time is not evidence. */
   since: number;
   baseline: Baseline | null;
+  own_commits: string[];
   /** Whether a change of tests alone would fall short of the task. */
   wants_source: boolean;
   renew_every_ms: number;
@@ -61,6 +62,7 @@ async function planOf(context: Context, { proof, task, contract }: Subject, held
     contract: contract && viewContract(contract),
     since: Math.max(contract?.bound_at ?? 0, task?.claims[0]?.started_at ?? 0),
     baseline: proof.baseline,
+    own_commits: contract?.own_commits ?? [],
     wants_source: task?.started_at != null && asksForSource(task.title),
     renew_every_ms: renewalInterval(context),
   };
