@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import type * as TreeSitter from "@vscode/tree-sitter-wasm";
+import { LIMITS } from "../../core/input/limits.ts";
 import { once } from "../../util/lazy/lazy.ts";
 
 /**
@@ -68,24 +69,37 @@ async function parserFor(wasm: string): Promise<TreeSitter.Parser> {
 
 /** The guard and the cautions read the same few files one after another. */
 const recent = new Map<string, { grammar: Grammar; tree: Syntax }>();
-const [RECENT_FILES, RECENT_LENGTH] = [8, 200_000];
+/** There is room for both versions of the largest file that is compared. */
+const [RECENT_FILES, RECENT_LENGTH] = [8, 2.1 * LIMITS.comparedFileBytes];
+/** A tree is some 30 times the size of its text, which a server must not hold on to. */
+const forgetLater = once(() => setTimeout(() => recent.clear(), 10_000).unref());
 
 export async function parse(grammar: Grammar, source: string): Promise<Syntax> {
+  const parser = parsers.get(grammar.wasm) ?? parserFor(grammar.wasm);
+  parsers.set(grammar.wasm, parser);
+  const ready = await parser;
   const known = recent.get(source);
-  if (known?.grammar === grammar) return known.tree;
-  const tree = await parseAnew(grammar, source);
-  if (source.length <= RECENT_LENGTH) recent.set(source, { grammar, tree });
-  for (const oldest of [...recent.keys()].slice(0, -RECENT_FILES)) recent.delete(oldest);
+  recent.delete(source);
+  makeRoomFor(source);
+  const tree = known?.grammar === grammar ? known.tree : parseAnew(ready, grammar, source);
+  recent.set(source, { grammar, tree });
+  forgetLater().refresh();
   return tree;
 }
 
-async function parseAnew(grammar: Grammar, source: string): Promise<Syntax> {
-  const parser = parsers.get(grammar.wasm) ?? parserFor(grammar.wasm);
-  parsers.set(grammar.wasm, parser);
-  const tree = (await parser).parse(source) as TreeSitter.Tree;
+function makeRoomFor(source: string): void {
+  let total = source.length;
+  for (const [index, text] of [...recent.keys()].reverse().entries()) {
+    total += text.length;
+    if (index + 1 >= RECENT_FILES || total > RECENT_LENGTH) recent.delete(text);
+  }
+}
+
+function parseAnew(parser: TreeSitter.Parser, grammar: Grammar, source: string): Syntax {
+  const tree = parser.parse(source) as TreeSitter.Tree;
   const cursor = tree.walk();
   try {
-    return strip(cursor, { text: source, lineAt: lineFinder(source) }, grammar) as Syntax;
+    return strip(cursor, { text: source, lineAt: lineFinder(source), kinds: [] }, grammar) as Syntax;
   } finally {
     cursor.delete();
     tree.delete();
@@ -95,60 +109,82 @@ async function parseAnew(grammar: Grammar, source: string): Promise<Syntax> {
 interface Source {
   text: string;
   lineAt(index: number): number;
+  /** By the id of a node's type. */
+  kinds: Kind[];
 }
 
+/** Nodes are visited in the order of the text, so the line is always near the last one. */
 function lineFinder(text: string): Source["lineAt"] {
-  const lines = new Uint32Array(text.length + 1);
-  for (let start = 0, line = 1; start <= text.length; line++) {
-    const end = text.indexOf("\n", start) + 1 || text.length + 1;
-    lines.fill(line, start, end);
-    start = end;
-  }
-  return (index) => lines[index] as number;
+  const starts = [0];
+  for (let end = text.indexOf("\n"); end >= 0; end = text.indexOf("\n", end + 1)) starts.push(end + 1);
+  starts.push(text.length + 1);
+  let line = 1;
+  return (index) => {
+    while (index >= (starts[line] as number)) line++;
+    while (index < (starts[line - 1] as number)) line--;
+    return line;
+  };
 }
+
+type Kind = ReturnType<typeof kindOf>;
+
+const kindOf = (type: string, grammar: Grammar) => ({
+  type,
+  isDropped: grammar.ignored.includes(type) || SEPARATORS.has(type),
+  isString: grammar.strings.includes(type),
+  isNumber: /^(number|integer|float)/.test(type),
+  isTransparent: grammar.transparent.includes(type),
+  isCast: grammar.casts?.includes(type),
+  isBracketed: grammar.bracketed?.includes(type),
+});
 
 /** Each thing that is asked of the cursor is a call into WebAssembly, so lines are worked out from the text. */
 function strip(cursor: TreeSitter.TreeCursor, file: Source, grammar: Grammar, depth = 0): Syntax | null {
-  const type = cursor.nodeType;
-  if (grammar.ignored.includes(type) || SEPARATORS.has(type)) return null;
+  const { text: source, lineAt, kinds } = file;
+  const id = cursor.nodeTypeId;
+  kinds[id] ??= kindOf(cursor.nodeType, grammar);
+  const kind = kinds[id];
+  if (kind.isDropped) return null;
   const { currentFieldName: field, startIndex, endIndex } = cursor;
-  const { text: source, lineAt } = file;
-  const lastLine = lineAt(Math.max(startIndex, endIndex - 1));
-  const place = { type, field, firstLine: lineAt(startIndex), lastLine };
-  let node: Syntax;
-  if (grammar.strings.includes(type)) {
-    node = stringNode(place, unquote(source.slice(startIndex, endIndex)));
-  } else if (depth < MAX_DEPTH && cursor.gotoFirstChild()) {
-    const parts: Syntax[] = [];
-    const isBracketed = grammar.bracketed?.includes(type);
+  const place = { type: kind.type, field, firstLine: lineAt(startIndex), lastLine: 0 };
+  const parts = !kind.isString && depth < MAX_DEPTH && cursor.gotoFirstChild() ? ([] as Syntax[]) : undefined;
+  if (parts) {
     do {
       const part = strip(cursor, file, grammar, depth + 1);
       if (part) parts.push(part);
-      else if (isBracketed && cursor.nodeType === ",") Object.assign(parts.at(-1) ?? {}, { endsItem: true });
+      else if (kind.isBracketed && cursor.nodeType === ",") Object.assign(parts.at(-1) ?? {}, { endsItem: true });
     } while (cursor.gotoNextSibling());
     cursor.gotoParent();
-    const children = parts.filter((part) => !BRACKETS.has(part.type));
-    if (children[0] && grammar.transparent.includes(type) && (children.length === 1 || grammar.casts?.includes(type))) {
-      return { ...children[0], field, firstLine: place.firstLine, lastLine };
-    }
+  }
+  place.lastLine = lineAt(Math.max(startIndex, endIndex - 1));
+  let node: Syntax;
+  if (parts) {
+    // A copy has no spare room, which would be most of a short list.
+    const children = parts.filter((part) => !BRACKETS.has(part.type)).slice();
+    if (children[0] && kind.isTransparent && (children.length === 1 || kind.isCast))
+      return { ...children[0], field, firstLine: place.firstLine, lastLine: place.lastLine };
     node = branch(place, children, joinCode(parts));
-    if (isBracketed) node.form = `${parts[0]?.type}${node.form}`;
+    if (kind.isBracketed) node.form = `${parts[0]?.type}${node.form}`;
   } else {
-    const token = source.slice(startIndex, endIndex).trim();
-    const text = /^(number|integer|float)/.test(type) ? token.toLowerCase() : token;
-    node = leaf(place, text);
+    const token = source.slice(startIndex, endIndex);
+    node = kind.isString
+      ? stringNode(place, unquote(token))
+      : leaf(place, kind.isNumber ? token.trim().toLowerCase() : token.trim());
   }
   return grammar.refine ? grammar.refine(node) : node;
 }
 
 type Place = Pick<Syntax, "type" | "field" | "firstLine" | "lastLine">;
 
+/** Most nodes are leaves, so they share one list. */
+const NO_CHILDREN: Syntax[] = [];
+
 function leaf({ type, field, firstLine, lastLine }: Place, text: string): Syntax {
-  return { type, field, firstLine, lastLine, code: text, form: text, text, children: [] };
+  return { type, field, firstLine, lastLine, code: text, form: text, text, children: NO_CHILDREN };
 }
 
 export function stringNode({ field, firstLine, lastLine }: Place, text: string): Syntax {
-  return { type: "string", field, firstLine, lastLine, code: '""', form: JSON.stringify(text), text, children: [] };
+  return { type: "string", field, firstLine, lastLine, code: '""', form: JSON.stringify(text), text, children: NO_CHILDREN };
 }
 
 export function branch(
@@ -156,32 +192,29 @@ export function branch(
   children: Syntax[],
   code = joinCode(children),
 ): Syntax {
-  return {
-    type,
-    field,
-    firstLine,
-    lastLine,
-    code,
-    form: `(${type} ${children.map(({ form }) => form).join(" ")})`,
-    text: "",
-    children,
-  };
+  const form = `(${type} ${children.map(({ form }) => form).join(" ")})`;
+  return { type, field, firstLine, lastLine, code, form, text: "", children };
 }
 
-const [STARTS_WORD, ENDS_WORD] = [/^[\w$"]/, /[\w$")\]}]/];
+const asciiMatching = (pattern: RegExp) => Array.from({ length: 128 }, (_, code) => pattern.test(String.fromCharCode(code)));
+const [STARTS_WORD, ENDS_WORD] = [asciiMatching(/[\w$"]/), asciiMatching(/[\w$")\]}]/)];
 
 function joinCode(parts: readonly Syntax[]): string {
-  let joined = "";
+  const pieces: string[] = [];
   let previous = "";
   for (const { code } of parts) {
-    joined += STARTS_WORD.test(code) && ENDS_WORD.test(previous.slice(-1)) ? ` ${code}` : code;
+    if (ENDS_WORD[previous.charCodeAt(previous.length - 1)] && STARTS_WORD[code.charCodeAt(0)]) pieces.push(" ");
+    pieces.push(code);
     previous = code;
   }
-  return joined;
+  return pieces.join("");
 }
+
+const PLAIN_STRING = /^("[^"\\]*"|'[^'\\]*')$/;
 
 /** A prefix such as Python's `b` or `r` changes the value, so it stays. */
 function unquote(literal: string): string {
+  if (PLAIN_STRING.test(literal)) return literal.slice(1, -1);
   const [, prefix = "", , body = literal] = /^([a-zA-Z]*)("""|'''|["'`])(.*)\2$/s.exec(literal) ?? [];
   const text = body.replace(/\\(.)/gs, (escaped, character: string) =>
     `"'\``.includes(character) ? character : escaped,
@@ -206,10 +239,21 @@ export function* descendants(node: Syntax, enter: (node: Syntax) => boolean = ()
   }
 }
 
+const NAMES = new Set([
+  "identifier",
+  "type_identifier",
+  "package_identifier",
+  "shorthand_property_identifier",
+  "shorthand_property_identifier_pattern",
+]);
+
 /** Lists the names that a piece of code mentions, apart from member names. */
 export function namesIn(node: Syntax | undefined): string[] {
-  const isName = ({ type, field }: Syntax) =>
-    /^(identifier|type_identifier|package_identifier|shorthand_property_identifier(_pattern)?)$/.test(type) &&
-    field !== "attribute";
-  return node ? [...descendants(node)].filter(isName).map(({ text }) => text) : [];
+  const names: string[] = [];
+  const visit = ({ type, field, text, children }: Syntax) => {
+    if (NAMES.has(type) && field !== "attribute") names.push(text);
+    for (const part of children) visit(part);
+  };
+  if (node) visit(node);
+  return names;
 }

@@ -9,7 +9,7 @@ import { differingLines, type GuardFinding } from "./finding.ts";
 import { blocksInSameFrame } from "./frame.ts";
 import { harmOf, isRisky } from "./insertion.ts";
 import { pairStatements } from "./pairing.ts";
-import { freeNamesIn, importedBy, namesReadBy } from "./variables.ts";
+import { freeNamesIn, importedBy, type Names, namesOnDemand, namesReadBy } from "./variables.ts";
 
 export interface ParsedFile extends FileVersion {
   lines: SourceLine[];
@@ -41,7 +41,8 @@ class Comparison {
   readonly #before: ParsedFile;
   readonly #after: ParsedFile;
   readonly #tables: CaseTables;
-  readonly #namesAfter: Set<string>;
+  readonly #namesAfter: Names;
+  readonly #importedNames: Names;
   readonly #riskyNames: Set<string>;
 
   constructor(language: Language, before: ParsedFile, after: ParsedFile) {
@@ -54,7 +55,8 @@ class Comparison {
       (statement) => !known.has(statement.form) && !language.testOf(statement) && isRisky(statement, language),
     );
     this.#riskyNames = new Set(risky.flatMap((statement) => language.declares(statement) ?? []));
-    this.#namesAfter = new Set(after.statements.flatMap(namesIn));
+    this.#namesAfter = namesOnDemand(() => after.statements.flatMap(namesIn));
+    this.#importedNames = namesOnDemand(() => importedBy(after.statements, language));
   }
 
   #finding(message: string, before: Syntax | undefined, after: Syntax | undefined): GuardFinding {
@@ -66,7 +68,7 @@ class Comparison {
     const [before = [], after = []] = [allBefore, allAfter].map((block) =>
       block.filter((statement) => !language.importsOf(statement)),
     );
-    const oldNames = new Set(before.flatMap(namesIn));
+    const oldNames = namesOnDemand(() => before.flatMap(namesIn));
     const imports = compareImports({ before: allBefore, after: allAfter }, oldNames, language, {
       before: this.#before,
       after: this.#after,
@@ -88,23 +90,20 @@ class Comparison {
     const origins = new Map([...partners].map(([old, now]) => [now, old]));
     const fresh = after.filter((statement) => !origins.has(statement));
     const ownNames = new Set(fresh.flatMap((statement) => language.declares(statement) ?? []));
-    const importedNames = importedBy(this.#after.statements, language);
     const originals = (statements: readonly Syntax[]) =>
       statements.flatMap((statement) => origins.get(statement) ?? []);
-    const allNames =
-      fresh.length > 0 && !inFunction
-        ? new Set(originals(after).flatMap((old) => freeNamesIn(old, language)))
-        : undefined;
-    return fresh.flatMap((statement) => {
-      const later = originals(after.slice(after.indexOf(statement)));
+    const allNames = namesOnDemand(() => originals(after).flatMap((old) => freeNamesIn(old, language)));
+    const lastOriginal = after.findLastIndex((statement) => origins.has(statement));
+    return after.flatMap((statement, index) => {
+      if (origins.has(statement)) return [];
       // Within a function, only what comes later can be affected.
       const harm = harmOf(statement, {
         language,
-        usedNames: allNames ?? namesReadBy(later, language),
-        precedesExisting: later.length > 0,
+        usedNames: inFunction ? namesOnDemand(() => namesReadBy(originals(after.slice(index)), language)) : allNames,
+        precedesExisting: index < lastOriginal,
         inFunction,
         ownNames,
-        importedNames,
+        importedNames: this.#importedNames,
         riskyNames: this.#riskyNames,
       });
       return harm ? this.#finding(`added code ${label ? `in ${label} ` : ""}${harm}`, undefined, statement) : [];

@@ -2,6 +2,7 @@ import type { ImportBinding, Language } from "../../../ecosystems/interface/lang
 import type { Syntax } from "../../../ecosystems/interface/syntax.ts";
 import { isTestPath } from "../../project/test-paths.ts";
 import type { FileVersion } from "./file-version.ts";
+import type { Names } from "./variables.ts";
 
 export interface ImportChange {
   message: string;
@@ -41,7 +42,7 @@ const stemOf = (file: string) => file.replace(/\.\w+$/, "");
 /** Finds the imports that change the meaning of a name which existing tests use. */
 export function compareImports(
   statements: { before: readonly Syntax[]; after: readonly Syntax[] },
-  usedNames: ReadonlySet<string>,
+  usedNames: Names,
   language: Language,
   versions: { before: FileVersion; after: FileVersion },
 ): ImportChange[] {

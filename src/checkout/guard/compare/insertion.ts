@@ -1,14 +1,14 @@
 import type { Language } from "../../../ecosystems/interface/language.ts";
 import { child, descendants, namesIn, type Syntax } from "../../../ecosystems/interface/syntax.ts";
-import { mutatedBy, reboundBy, writtenBy } from "./variables.ts";
+import { mutatedBy, type Names, reboundBy, writtenBy } from "./variables.ts";
 
 // Decides whether code that was added beside existing tests can change what they show.
 
 export interface InsertionContext {
   language: Language;
   /** The names that existing code uses, within reach of the new statement. */
-  usedNames: ReadonlySet<string>;
-  importedNames: ReadonlySet<string>;
+  usedNames: Names;
+  importedNames: Names;
   /** Whether existing statements of the same test or helper run after it. */
   precedesExisting: boolean;
   inFunction: boolean;

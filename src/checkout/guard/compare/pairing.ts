@@ -35,7 +35,7 @@ export function pairStatements(
     const candidates = new Map<string | undefined, Syntax[]>();
     for (const statement of fresh.filter(({ form }) => !displaced.has(form))) {
       const key = keyOf(statement);
-      if (key) candidates.set(key, [...(candidates.get(key) ?? []), statement]);
+      if (key && !candidates.get(key)?.push(statement)) candidates.set(key, [statement]);
     }
     for (const statement of old) {
       const partner = candidates.get(keyOf(statement))?.shift();

@@ -1,5 +1,6 @@
 import type { Language } from "../../../ecosystems/interface/language.ts";
 import { child, descendants, namesIn, type Syntax } from "../../../ecosystems/interface/syntax.ts";
+import { once } from "../../../util/lazy/lazy.ts";
 
 // Finds which variables code reads and writes.
 
@@ -11,15 +12,30 @@ export function importedBy(statements: readonly Syntax[], language: Language): S
   return new Set(statements.flatMap((statement) => language.importsOf(statement) ?? []).map(({ local }) => local));
 }
 
+export type Names = Pick<ReadonlySet<string>, "has">;
+
+/** To list names walks all the code, and most changes never ask for one. */
+export function namesOnDemand(list: () => Iterable<string>): Names {
+  const names = once(() => new Set(list()));
+  return { has: (name) => names().has(name) };
+}
+
 /** Lists the free names of some code: all that it mentions, except the local variables of its functions. */
 export function freeNamesIn(node: Syntax, language: Language): string[] {
-  if (node.children.length === 0) return namesIn(node);
-  const names = node.children.flatMap((part) => freeNamesIn(part, language));
-  const body = language.functions.includes(node.type) ? child(node, "body") : undefined;
-  if (!body) return names;
-  const inScope = descendants(body, ({ type }) => !language.functions.includes(type));
-  const locals = new Set([...inScope].flatMap((statement) => language.declares(statement) ?? []));
-  return names.filter((name) => !locals.has(name));
+  const names: string[] = [];
+  const visit = (part: Syntax): void => {
+    if (part.children.length === 0) return void names.push(...namesIn(part));
+    const start = names.length;
+    for (const inner of part.children) visit(inner);
+    const body = language.functions.includes(part.type) ? child(part, "body") : undefined;
+    if (!body) return;
+    const locals = new Set<string>();
+    for (const statement of descendants(body, ({ type }) => !language.functions.includes(type)))
+      for (const name of language.declares(statement) ?? []) locals.add(name);
+    for (const name of names.splice(start)) if (!locals.has(name)) names.push(name);
+  };
+  visit(node);
+  return names;
 }
 
 /** The variables that an assignment writes to or into. Setting the environment or a test's own state is ordinary set-up. */
