@@ -6,7 +6,8 @@ import type { Language } from "../../ecosystems/interface/language.ts";
 import { child, descendants, type Syntax } from "../../ecosystems/interface/syntax.ts";
 import { quoted } from "../../util/text/text.ts";
 import type { FileTree } from "../content/content.ts";
-import { testsIn } from "../guard/declared-tests.ts";
+import { type DeclaredTest, testsOf } from "../guard/declared-tests.ts";
+import { remembered } from "../guard/remembered/remembered.ts";
 import type { EditedFile } from "./new-lines.ts";
 
 /** Patterns are matched against `Syntax.code`, which has no layout and no commas. */
@@ -56,10 +57,16 @@ function whyIdle(body: Syntax, { grammar }: Language): string | undefined {
   return checks.length > 0 && checks.every(holdsAlways) ? "asserts only what is always true" : undefined;
 }
 
-export async function idleTests({ path, newLines }: EditedFile, after: FileTree): Promise<Caution[]> {
+export async function idleTests({ path, after: text, newLines }: EditedFile, content: FileTree): Promise<Caution[]> {
   const language = await languageOf(path);
   if (!language || newLines.size === 0) return [];
-  return (await testsIn(after, path)).flatMap(({ name, statement }): Caution[] => {
+  return remembered({ about: ["idle tests", path, [...newLines]], texts: [text] }, async () =>
+    idleAmong(await testsOf({ path, text, content }), path, newLines, language),
+  );
+}
+
+function idleAmong(tests: DeclaredTest[], path: string, newLines: Set<number>, language: Language): Caution[] {
+  return tests.flatMap(({ name, statement }): Caution[] => {
     const isNew = [...Array(statement.lastLine - statement.firstLine + 1).keys()].some(
       (offset) => offset < 3 && newLines.has(statement.firstLine + offset),
     );

@@ -1,11 +1,11 @@
 import { languageOf } from "../../ecosystems/index.ts";
 import type { Language } from "../../ecosystems/interface/language.ts";
 import type { Syntax } from "../../ecosystems/interface/syntax.ts";
-import { descendants } from "../../ecosystems/interface/syntax.ts";
 import type { FileTree } from "../content/content.ts";
 import { isTestPath } from "../project/test-paths.ts";
 import { parseTests } from "./compare/compare.ts";
-import { textAt } from "./compare/file-version.ts";
+import { type FileVersion, textAt } from "./compare/file-version.ts";
+import { remembered } from "./remembered/remembered.ts";
 
 export interface DeclaredTest {
   name: string;
@@ -19,32 +19,39 @@ export interface DeclaredNames {
 }
 
 async function parsed(
-  content: FileTree,
-  path: string,
+  file: FileVersion | null,
 ): Promise<{ statements: readonly Syntax[]; language: Language } | undefined> {
-  const [file, language] = [await textAt(content, path), await languageOf(path)];
+  const language = file && (await languageOf(file.path));
   if (!file || !language || !/test|\b(it|specify|example)\b/i.test(file.text)) return undefined;
-  return { statements: (await parseTests(file, language, isTestPath(path))).statements, language };
+  return { statements: (await parseTests(file, language, isTestPath(file.path))).statements, language };
 }
 
 /** Lists the tests that a file declares unconditionally: with a fixed name, not skipped, and in no loop or condition. */
 export async function testsIn(content: FileTree, path: string): Promise<DeclaredTest[]> {
-  const file = await parsed(content, path);
+  return testsOf(await textAt(content, path));
+}
+
+export async function testsOf(version: FileVersion | null): Promise<DeclaredTest[]> {
+  const file = await parsed(version);
   return file ? declaredIn(file.statements, file.language) : [];
 }
 
 export async function declaredNamesIn(content: FileTree, path: string): Promise<DeclaredNames> {
-  const file = await parsed(content, path);
+  const file = await textAt(content, path);
+  return remembered({ about: ["declared names", path], texts: [file?.text ?? ""] }, () => namesOf(file));
+}
+
+async function namesOf(version: FileVersion | null): Promise<DeclaredNames> {
+  const file = await parsed(version);
   if (!file) return { names: [], computesTests: false };
   const { statements, language } = file;
   const declared = declaredIn(statements, language);
   const known = new Set(declared.map(({ statement }) => statement.firstLine));
-  const isOtherTest = (node: Syntax) => {
+  const holdsOtherTest = (node: Syntax): boolean => {
     const test = known.has(node.firstLine) ? undefined : language.testOf(node);
-    return test?.kind === "test" && !test.skipped;
+    return (test?.kind === "test" && !test.skipped) || node.children.some(holdsOtherTest);
   };
-  const computes = (statement: Syntax) =>
-    language.generatesTests?.test(statement.code) || [...descendants(statement)].some(isOtherTest);
+  const computes = (statement: Syntax) => language.generatesTests?.test(statement.code) || holdsOtherTest(statement);
   return { names: declared.map(({ name }) => name), computesTests: statements.some(computes) };
 }
 

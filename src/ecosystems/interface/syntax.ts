@@ -184,7 +184,16 @@ function leaf({ type, field, firstLine, lastLine }: Place, text: string): Syntax
 }
 
 export function stringNode({ field, firstLine, lastLine }: Place, text: string): Syntax {
-  return { type: "string", field, firstLine, lastLine, code: '""', form: JSON.stringify(text), text, children: NO_CHILDREN };
+  return {
+    type: "string",
+    field,
+    firstLine,
+    lastLine,
+    code: '""',
+    form: JSON.stringify(text),
+    text,
+    children: NO_CHILDREN,
+  };
 }
 
 export function branch(
@@ -196,7 +205,8 @@ export function branch(
   return { type, field, firstLine, lastLine, code, form, text: "", children };
 }
 
-const asciiMatching = (pattern: RegExp) => Array.from({ length: 128 }, (_, code) => pattern.test(String.fromCharCode(code)));
+const asciiMatching = (pattern: RegExp) =>
+  Array.from({ length: 128 }, (_, code) => pattern.test(String.fromCharCode(code)));
 const [STARTS_WORD, ENDS_WORD] = [asciiMatching(/[\w$"]/), asciiMatching(/[\w$")\]}]/)];
 
 function joinCode(parts: readonly Syntax[]): string {

@@ -5,6 +5,7 @@ import { ecosystemOf, languageOf } from "../../../ecosystems/index.ts";
 import type { Language } from "../../../ecosystems/interface/language.ts";
 import { parse, type Syntax } from "../../../ecosystems/interface/syntax.ts";
 import { isTestData, isTestPath } from "../../project/test-paths.ts";
+import { remembered } from "../remembered/remembered.ts";
 import { compareCommentTests } from "./comment-tests.ts";
 import { compareCode, type ParsedFile } from "./compare-code.ts";
 import { compareUnparsed } from "./compare-text.ts";
@@ -29,6 +30,34 @@ export async function compareFile(
   after: FileVersion,
   isTestFile: boolean,
 ): Promise<GuardFinding[]> {
+  const versions = [before, after];
+  const question = { about: ["compare", before.path, after.path, isTestFile], texts: [before.text, after.text] };
+  // What an import means depends on which files exist, so a result holds only while those that were looked for stay.
+  const { findings } = await remembered(
+    question,
+    async () => {
+      const [old, now] = [new Map<string, boolean>(), new Map<string, boolean>()];
+      const findings = await compareAnew(notingLookUps(before, old), notingLookUps(after, now), isTestFile);
+      return { findings, lookUps: [old, now] };
+    },
+    ({ lookUps }) =>
+      lookUps.every((paths, side) =>
+        [...paths].every(([path, exists]) => versions[side]?.content.has(path) === exists),
+      ),
+  );
+  return findings;
+}
+
+function notingLookUps(version: FileVersion, lookUps: Map<string, boolean>): FileVersion {
+  const has = (path: string) => {
+    const exists = version.content.has(path);
+    lookUps.set(path, exists);
+    return exists;
+  };
+  return { ...version, content: { has } };
+}
+
+async function compareAnew(before: FileVersion, after: FileVersion, isTestFile: boolean): Promise<GuardFinding[]> {
   const [language, newLanguage] = [await languageOf(before.path), await languageOf(after.path)];
   if (!language || !newLanguage || ecosystemOf(before.path) !== ecosystemOf(after.path))
     return compareUnparsed(before, after);
@@ -40,7 +69,12 @@ export async function compareFile(
 }
 
 /** A new file may hold anything that does not affect the existing tests. */
-export async function inspectNewFile(file: FileVersion, isBesideOldTests: boolean): Promise<GuardFinding[]> {
+export function inspectNewFile(file: FileVersion, isBesideOldTests: boolean): Promise<GuardFinding[]> {
+  const question = { about: ["new file", file.path, isBesideOldTests], texts: [file.text] };
+  return remembered(question, () => inspectAnew(file, isBesideOldTests));
+}
+
+async function inspectAnew(file: FileVersion, isBesideOldTests: boolean): Promise<GuardFinding[]> {
   const language = await languageOf(file.path);
   if (!language || isTestData(file.path)) return [];
   const { statements, lines } = await parseTests(file, language, isTestPath(file.path));

@@ -6,8 +6,8 @@ import type { FileTree } from "../../content/content.ts";
 export interface FileVersion {
   path: string;
   text: string;
-  /** All the files of that version. */
-  content: FileTree;
+  /** Which files that version has. A remembered comparison could not tell if their contents had changed. */
+  content: Pick<FileTree, "has">;
 }
 
 /** Reads a file as text. Returns null if it is absent, binary or too large to compare. */

@@ -5,6 +5,7 @@ import { ecosystemOf } from "../../../ecosystems/index.ts";
 import type { FileTree } from "../../content/content.ts";
 import { isTestPath, mayHoldInlineTests } from "../../project/test-paths.ts";
 import { textAt } from "../compare/file-version.ts";
+import { remembered } from "../remembered/remembered.ts";
 import { readCode } from "./code.ts";
 import { type Example, examplesIn } from "./examples.ts";
 import { exampleOfPair, examplesOfTable, fixturePairs, isTable } from "./fixtures.ts";
@@ -95,6 +96,8 @@ async function examplesAt(content: FileTree, path: string, input: string | undef
   if (text === "") return [];
   if (input) return [exampleOfPair(input, await textIn(content, input), text)];
   if (isTable(path)) return examplesOfTable(path, text);
-  const code = await readCode(path, text, "tests");
-  return code ? examplesIn(code, basename(path)) : [];
+  return remembered({ about: ["examples", path], texts: [text] }, async () => {
+    const code = await readCode(path, text, "tests");
+    return code ? examplesIn(code, basename(path)) : [];
+  });
 }
