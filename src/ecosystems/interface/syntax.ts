@@ -74,14 +74,19 @@ const [RECENT_FILES, RECENT_LENGTH] = [8, 2.1 * LIMITS.comparedFileBytes];
 /** A tree is some 30 times the size of its text, which a server must not hold on to. */
 const forgetLater = once(() => setTimeout(() => recent.clear(), 10_000).unref());
 
-export async function parse(grammar: Grammar, source: string): Promise<Syntax> {
+/** `read` may find the same tree in a quicker way. */
+export async function parse(
+  grammar: Grammar,
+  source: string,
+  read = (parser: TreeSitter.Parser) => parseAnew(parser, grammar, source),
+): Promise<Syntax> {
   const parser = parsers.get(grammar.wasm) ?? parserFor(grammar.wasm);
   parsers.set(grammar.wasm, parser);
   const ready = await parser;
   const known = recent.get(source);
   recent.delete(source);
   makeRoomFor(source);
-  const tree = known?.grammar === grammar ? known.tree : parseAnew(ready, grammar, source);
+  const tree = known?.grammar === grammar ? known.tree : read(ready);
   recent.set(source, { grammar, tree });
   forgetLater().refresh();
   return tree;
@@ -97,12 +102,25 @@ function makeRoomFor(source: string): void {
 
 function parseAnew(parser: TreeSitter.Parser, grammar: Grammar, source: string): Syntax {
   const tree = parser.parse(source) as TreeSitter.Tree;
+  try {
+    return stripTree(tree, grammar, source);
+  } finally {
+    tree.delete();
+  }
+}
+
+/** Is asked for each part of a node that is longer than `length`, and leaves the cursor where it was. */
+export interface Shortcut {
+  length: number;
+  strip(cursor: TreeSitter.TreeCursor, depth: number, stripAnew: () => Syntax | null): Syntax | null;
+}
+
+export function stripTree(tree: TreeSitter.Tree, grammar: Grammar, text: string, shortcut?: Shortcut): Syntax {
   const cursor = tree.walk();
   try {
-    return strip(cursor, { text: source, lineAt: lineFinder(source), kinds: [] }, grammar) as Syntax;
+    return strip(cursor, { text, lineAt: lineFinder(text), kinds: [], shortcut }, grammar) as Syntax;
   } finally {
     cursor.delete();
-    tree.delete();
   }
 }
 
@@ -111,6 +129,7 @@ interface Source {
   lineAt(index: number): number;
   /** By the id of a node's type. */
   kinds: Kind[];
+  shortcut: Shortcut | undefined;
 }
 
 /** Nodes are visited in the order of the text, so the line is always near the last one. */
@@ -140,7 +159,7 @@ const kindOf = (type: string, grammar: Grammar) => ({
 
 /** Each thing that is asked of the cursor is a call into WebAssembly, so lines are worked out from the text. */
 function strip(cursor: TreeSitter.TreeCursor, file: Source, grammar: Grammar, depth = 0): Syntax | null {
-  const { text: source, lineAt, kinds } = file;
+  const { text: source, lineAt, kinds, shortcut } = file;
   const id = cursor.nodeTypeId;
   kinds[id] ??= kindOf(cursor.nodeType, grammar);
   const kind = kinds[id];
@@ -149,8 +168,11 @@ function strip(cursor: TreeSitter.TreeCursor, file: Source, grammar: Grammar, de
   const place = { type: kind.type, field, firstLine: lineAt(startIndex), lastLine: 0 };
   const parts = !kind.isString && depth < MAX_DEPTH && cursor.gotoFirstChild() ? ([] as Syntax[]) : undefined;
   if (parts) {
+    const isLong = shortcut && !kind.isBracketed && endIndex - startIndex > shortcut.length;
     do {
-      const part = strip(cursor, file, grammar, depth + 1);
+      const part = isLong
+        ? stripBy(shortcut, cursor, file, grammar, depth + 1)
+        : strip(cursor, file, grammar, depth + 1);
       if (part) parts.push(part);
       else if (kind.isBracketed && cursor.nodeType === ",") Object.assign(parts.at(-1) ?? {}, { endsItem: true });
     } while (cursor.gotoNextSibling());
@@ -173,6 +195,9 @@ function strip(cursor: TreeSitter.TreeCursor, file: Source, grammar: Grammar, de
   }
   return grammar.refine ? grammar.refine(node) : node;
 }
+
+const stripBy = (shortcut: Shortcut, cursor: TreeSitter.TreeCursor, file: Source, grammar: Grammar, depth: number) =>
+  shortcut.strip(cursor, depth, () => strip(cursor, file, grammar, depth));
 
 type Place = Pick<Syntax, "type" | "field" | "firstLine" | "lastLine">;
 

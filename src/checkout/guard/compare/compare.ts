@@ -12,11 +12,15 @@ import { compareUnparsed } from "./compare-text.ts";
 import type { FileVersion } from "./file-version.ts";
 import { differingLines, type GuardFinding } from "./finding.ts";
 import { harmOf, harmToAll } from "./insertion.ts";
+import { parseVersions } from "./parse-versions.ts";
 import { importedBy } from "./variables.ts";
 
 /** The parts of a file that are tests. Some languages keep them inside source files. */
 export async function parseTests(file: FileVersion, language: Language, isTestFile: boolean): Promise<ParsedFile> {
-  const { children } = await parse(language.grammar, file.text);
+  return testsOfTree(file, await parse(language.grammar, file.text), language, isTestFile);
+}
+
+function testsOfTree(file: FileVersion, { children }: Syntax, language: Language, isTestFile: boolean): ParsedFile {
   return {
     ...file,
     lines: linesOf(file.text),
@@ -61,7 +65,12 @@ async function compareAnew(before: FileVersion, after: FileVersion, isTestFile: 
   const [language, newLanguage] = [await languageOf(before.path), await languageOf(after.path)];
   if (!language || !newLanguage || ecosystemOf(before.path) !== ecosystemOf(after.path))
     return compareUnparsed(before, after);
-  const [old, now] = [await parseTests(before, language, isTestFile), await parseTests(after, newLanguage, isTestFile)];
+  const [oldTree, newTree] =
+    language === newLanguage
+      ? await parseVersions(language.grammar, before.text, after.text)
+      : [await parse(language.grammar, before.text), await parse(newLanguage.grammar, after.text)];
+  const old = testsOfTree(before, oldTree, language, isTestFile);
+  const now = testsOfTree(after, newTree, newLanguage, isTestFile);
   const findings = compareCode(language, old, now);
   if (isTestData(before.path) && findings.length > 0)
     return [{ message: "test data was changed", ...differingLines(old.lines, now.lines) }];
