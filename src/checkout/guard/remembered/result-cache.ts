@@ -60,9 +60,11 @@ function ignoringErrors<T>(action: () => T): T | undefined {
  */
 function buildOfProcess(): unknown[] | undefined {
   const self = import.meta.url.startsWith("file:") ? fileURLToPath(import.meta.url) : import.meta.url;
-  const files = [self, createRequire(self).resolve("@vscode/tree-sitter-wasm")].map((path) => statSync(path));
-  if (self.endsWith(".ts") || files.some(({ ctimeMs }) => ctimeMs > performance.timeOrigin)) return undefined;
-  return [process.version, self, ...files.map(({ size, ctimeMs }) => [size, ctimeMs])];
+  // A package manager may share the parser's files by hard links, and each new link changes their ctime.
+  const [own, parser] = [statSync(self), statSync(createRequire(self).resolve("@vscode/tree-sitter-wasm"))];
+  const written = [own.ctimeMs, parser.mtimeMs];
+  if (self.endsWith(".ts") || written.some((time) => time > performance.timeOrigin)) return undefined;
+  return [process.version, self, own.size, parser.size, written];
 }
 
 function encrypt(key: Buffer, plain: Buffer): Buffer {
