@@ -7,6 +7,7 @@ import { benchAgents } from "./agents.mjs";
 import { benchBoard } from "./board.mjs";
 import { benchCheck } from "./check.mjs";
 import { benchDiff } from "./diff.mjs";
+import { benchGuard } from "./guard.mjs";
 import { benchFirstStart, benchHistory } from "./history.mjs";
 import { benchImport } from "./import.mjs";
 import { benchKnowledge } from "./knowledge.mjs";
@@ -33,6 +34,7 @@ const BENCHMARKS = {
   queue: benchQueue,
   diff: benchDiff,
   check: benchCheck,
+  guard: benchGuard,
   run: benchRun,
   landing: benchLanding,
   status: benchStatus,
