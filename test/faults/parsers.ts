@@ -18,7 +18,7 @@ import { withSection } from "../../src/core/work/markdown-text.ts";
 import { linksOf } from "../../src/doc-review/documents/note-links.ts";
 import { parseMarkdown, partsOf } from "../../src/doc-review/documents/note-parts.ts";
 import { closingIn, packetIn } from "../../src/doc-review/full-pass/decisions.ts";
-import { problemIn, requestIn, reviewsIn } from "../../src/doc-review/model-answers/model-answers.ts";
+import { problemIn, requestIn, reviewIn } from "../../src/doc-review/model-answers/model-answers.ts";
 import { parsePlan } from "../../src/doc-review/revise-passes/pass-plan.ts";
 import { loadRunners } from "../../src/ecosystems/index.ts";
 import { eventOf } from "../../src/hooks/read-event.ts";
@@ -123,7 +123,7 @@ export const PARSERS = {
       '# Gate: `own/one`\n## Summary\nSo.\n\n## Findings\n- **WARN:** Vague, flagging as x.\n  > "Keep it short."\n1. [info] A\n\n## Result: WARN',
       "```md\n## Problem: none\n## Read: `a.md`\n<revised>\n```",
     ],
-    read: (text) => [problemIn(text), requestIn(text), reviewsIn(text, [{ id: "own/one", kind: "gate" }], NOTE)],
+    read: (text) => [problemIn(text), requestIn(text), reviewIn(text, { id: "own/one", kind: "gate" }, NOTE)],
   },
   "a packet or closing": {
     limit: LIMITS.answerLength,

@@ -98,7 +98,8 @@ export function refsNamedIn(text: string): string[] {
   // Most titles have neither, and the patterns take longer to compile than this takes to say so.
   if (![":", ".", "T-"].some((mark) => text.includes(mark))) return [];
   const ids = text.match(/\b(?:T-|(?:task|note|msg|chronicle|asset):)\d{1,9}(?![\w/-]|\.\w)/g) ?? [];
-  const words = text.match(/[^\s"'`<>()[\]{},;*|“”‘’]+/g) ?? [];
+  // A pattern for the words themselves could overflow the matcher's stack on one of many megabytes.
+  const words = text.split(/[\s"'`<>()[\]{},;*|“”‘’]/);
   const paths = words
     .filter((word) => word.length <= LIMITS.pathLength && /\.[a-z]|:/.test(word))
     .flatMap((word) => pathNamedBy(word) ?? []);

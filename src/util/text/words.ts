@@ -2,6 +2,11 @@
 
 const WORD_LENGTH = 100;
 
+/** A longer run of letters counts as several words, since millions would overflow the stack of V8's matcher. */
+const RUN_LENGTH = 100_000;
+
+const PLAIN_WORD = new RegExp(`[a-z0-9]{1,${RUN_LENGTH}}`, "g");
+
 /** Letters that have no Unicode decomposition, each with what people type in its place. */
 const PLAIN_LETTERS: Record<string, string> = { ß: "ss", ς: "σ", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i" };
 
@@ -13,7 +18,10 @@ let unicodeWord: RegExp | undefined;
 function unicodeWords(text: string): string[] {
   const unspaced = `[${UNSPACED_SCRIPTS.map((script) => `\\p{scx=${script}}`).join("")}]`;
   const letter = "[\\p{L}\\p{N}\\p{M}]";
-  unicodeWord ??= new RegExp(`[${letter}&&${unspaced}]|[${letter}--${unspaced}]+|\\p{Extended_Pictographic}`, "gv");
+  unicodeWord ??= new RegExp(
+    `[${letter}&&${unspaced}]|[${letter}--${unspaced}]{1,${RUN_LENGTH}}|\\p{Extended_Pictographic}`,
+    "gv",
+  );
   const folded = text
     .replaceAll("™", " ")
     .normalize("NFKD")
@@ -33,7 +41,7 @@ function unicodeWords(text: string): string[] {
  */
 export function wordsOf(text: string): string[] {
   const isPlain = !/[^\0-\x7f\u2010-\u2027]/.test(text);
-  const words = isPlain ? (text.toLowerCase().match(/[a-z0-9]+/g) ?? []) : unicodeWords(text);
+  const words = isPlain ? (text.toLowerCase().match(PLAIN_WORD) ?? []) : unicodeWords(text);
   return words.map((word) => (word.length > WORD_LENGTH ? [...word].slice(0, WORD_LENGTH).join("") : word));
 }
 

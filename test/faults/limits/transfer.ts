@@ -181,7 +181,7 @@ export const DATA = [
       const token = await shop.server.token("bob", { person: true });
       const bring = () => clone.dev.call("connect", { url: shop.server.url, token, bring: true });
       await clone.sql(`with recursive n (i) as (select 1 union all select i + 1 from n where i < ${limit})
-        insert into work_files select 1, i, i from n`);
+        insert into work_files (task_id, file, revision) select 1, i, i from n`);
       expect((await refused(bring(), "too_large")).message).toContain("250,000 rows");
       expect(await shop.dev.list()).toEqual(["T-1"]);
       // The task, its entry and its event are rows too.
