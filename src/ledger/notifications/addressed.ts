@@ -1,5 +1,4 @@
 import { sessionRef } from "../../core/input/refs.ts";
-import { addressesIn, describeUnknown } from "../../core/task/addresses.ts";
 import { visibleSessions } from "../access/visibility.ts";
 import type { Context } from "../context/context.ts";
 import { tokenHolders } from "../membership/presence.ts";
@@ -23,6 +22,8 @@ export async function addressedIn(
   named: readonly string[] = [],
 ): Promise<string[]> {
   if (!text.includes("@")) return [...named];
+  // Its patterns take a millisecond to load, which `add` and the hooks would pay.
+  const { addressesIn, describeUnknown } = await import("../../core/task/addresses.ts");
   const given = named.map((name) => name.replace(/^@(?=.)/s, ""));
   const { names, unknown } = addressesIn(text, [...given, ...(await addressBook(context, space))]);
   for (const address of unknown) context.tell("UNKNOWN_NAME", describeUnknown(address));

@@ -49,7 +49,10 @@ export async function finishCall(
   }
 
   const duration_ms = Math.round(result.ms ?? Date.now() - call.began_at);
-  const after = await scanCheckout(repository, env, true);
+  // The ledger is opened while git lists the files on another core.
+  const planned = () => (call.runs.length > 0 ? ledger.call("proof_plan", { task: call.task }) : null);
+  const planning = new Promise((resume) => setImmediate(resume)).then(planned);
+  const [after] = await Promise.all([scanCheckout(repository, env, true), Promise.allSettled([planning])]);
   const flaw =
     (result.status !== 0 && `ended with exit status ${result.status}`) ||
     (after.snapshot.version !== call.source && "changed the source while it ran");
@@ -58,9 +61,9 @@ export async function finishCall(
     ...call,
     ended: flaw ? { flaw } : { duration_ms, output: output && secretMask(env, repository.root).mask(output) },
   });
-  if (call.runs.length === 0) return null;
+  const plan = await planning;
+  if (!plan) return null;
 
-  const plan = await ledger.call("proof_plan", { task: call.task });
   // A hook runs outside the sandbox, so it lacks the variables that the command had.
   const sandbox = result.isOffline?.() ? HARNESSES[context.identity.harness].offlineSandbox : undefined;
   const shell = { ...context, env: { ...env, ...sandbox?.variables } };
