@@ -19,7 +19,7 @@ describe("a command line that is wrong", () => {
   test.each([
     [["stauts"], /no command "stauts"/, /"status"/],
     [["close", "T-1"], /no command/, /"done"/],
-    [["constructor"], /no command/, /--help/],
+    [["constructor"], /no command/, /help all/],
     [["config", "sett"], /no command/, /"config set"/],
     [["config", "set", "policy.leese", "1h"], /no setting/, /"policy.lease"/],
     [["add", "x", "--labl", "a"], /no flag "--labl"/, /"--label"/],

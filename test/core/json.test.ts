@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { lossesIn } from "../../src/core/input/parse-json.ts";
 import { calculate } from "../../src/core/work/calc.ts";
-import { findByHash, hashQuotation, nearestPassage } from "../../src/core/work/quotation.ts";
+import { hashQuotation, nearestPassage, placesByHash } from "../../src/core/work/quotation.ts";
 import { applyPatch, patchBetween } from "../../src/util/json/patch.ts";
 
 const { json } = fc.letrec((tie) => ({
@@ -38,7 +38,7 @@ test("a quotation's print finds its first occurrence, and nothing else", () => {
     fc.property(
       text(40),
       text(4),
-      (source, quote) => findByHash(source, hashQuotation(quote)) === source.indexOf(quote),
+      (source, quote) => ([...placesByHash(source, hashQuotation(quote))][0] ?? -1) === source.indexOf(quote),
     ),
     { seed: 1, numRuns: 1000 },
   );
