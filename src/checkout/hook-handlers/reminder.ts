@@ -1,5 +1,6 @@
 import type { ChangingCall } from "../../core/activity/changing-calls.ts";
 import type { Ending } from "../../core/activity/last-message.ts";
+import { isWorker } from "../../core/task/definition.ts";
 import type { TaskStatusView } from "../../ledger/proof/status.ts";
 import { once } from "../../util/lazy/lazy.ts";
 import { measureTask } from "../facts/measure-task.ts";
@@ -22,6 +23,8 @@ export async function reminderFor(
   ending: Stop,
   calls: ChangingCall[],
 ): Promise<Reaction | null | undefined> {
+  // A worker runs the checks itself, so a reminder is worth a paid turn only where the agent claims more than it knows.
+  if (ending === "other" && isWorker(context.caller)) return null;
   const { records, checkout, ledger } = context;
   const proofs: boolean[] = [];
   for await (const { task, own } of unsettledWork(context, ending, calls)) {
