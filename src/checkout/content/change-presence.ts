@@ -244,13 +244,23 @@ export async function absenceNotices(
 ): Promise<Notice[]> {
   const project = new ProjectGit(repository, env);
   const codes = finished.map(({ code }) => code);
-  // The task has started already, and a file that cannot be read must not turn that into an error.
-  const lacking = await lookAt(
-    project,
-    codes.flatMap(({ changes }) => changes),
-  )
-    .then((seen) => absentChanges(project, seen, codes))
-    .catch(() => new Set<FileChange>());
+  const absentFrom = async (some: readonly CodeLocation[]) => [
+    ...(await absentChanges(
+      project,
+      await lookAt(
+        project,
+        some.flatMap(({ changes }) => changes),
+      ),
+      some,
+    )),
+  ];
+  // A file that cannot be read must neither fail a start that has happened, nor hide what other tasks lack.
+  const oneByOne = async () => {
+    const absent: FileChange[] = [];
+    for (const code of codes) absent.push(...(await absentFrom([code]).catch(() => [])));
+    return absent;
+  };
+  const lacking = new Set(await absentFrom(codes).catch(oneByOne));
   const notices: Notice[] = [];
   for (const { task, code } of finished) {
     const absent = pathsOf(code.changes.filter((change) => lacking.has(change)));
