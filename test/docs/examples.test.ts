@@ -76,12 +76,32 @@ describe.each(PAGES.filter((page) => /^```(console|toml)$/m.test(read(page))))("
   }
 });
 
-test("every link leads somewhere", () => {
-  const targets = PAGES.flatMap((page) =>
-    (read(page).match(/(?<=\]\()(?!https?:)[^)#]+/g) ?? []).map((link) => join(dirname(page), link)),
+/** The anchors that GitHub gives a page's headings. */
+const anchorsOf = (page) =>
+  (
+    read(page)
+      .replace(/^(`{3,}).*?^\1$/gms, "")
+      .match(/(?<=^#+ ).*/gm) ?? []
+  ).map((heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
   );
-  expect(targets).toContain("docs/proof.md");
-  expect(targets.filter((target) => !existsSync(join(PROJECT_ROOT, target)))).toEqual([]);
+
+test("every link leads to a file, and to one heading in it", () => {
+  const links = [...PAGES, "CHANGELOG.md"].flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)].map(([, path, anchor]) => ({
+      page,
+      target: path ? join(dirname(page), path) : page,
+      anchor,
+    })),
+  );
+  expect(links.map(({ target }) => target)).toContain("docs/proof.md");
+  const leadsSomewhere = ({ target, anchor }) =>
+    existsSync(join(PROJECT_ROOT, target)) &&
+    (!anchor || anchorsOf(target).filter((one) => one === anchor).length === 1);
+  expect(links.filter((link) => !leadsSomewhere(link)).map((link) => Object.values(link).join(" "))).toEqual([]);
 });
 
 test("each guarantee names a test that exists", () => {

@@ -10,7 +10,7 @@ const nginx = installed("nginx");
 
 /** Starts nginx with the `location` block of the docs, and a certificate of its own. */
 async function startProxy(box, port, target) {
-  const docs = readFileSync(join(PROJECT_ROOT, "docs/hosting.md"), "utf8");
+  const docs = readFileSync(join(PROJECT_ROOT, "docs/team.md"), "utf8");
   const [location] = /^location \/ \{.*?^\}/ms.exec(docs);
   const folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((name) => `${name}_temp_path ${name};`);
   const home = box.at(box.home);

@@ -1,7 +1,7 @@
 import type { Caller } from "./caller.ts";
 import type { SourceFiles } from "./source-files.ts";
 
-// What a server and Vouch's own client agree on. docs/server.md describes it for others.
+// What a server and Vouch's own client agree on. docs/http.md describes it for others.
 
 export const API = "/api/v1";
 
