@@ -41,6 +41,10 @@ const steady = (text) =>
     .replace(/\n{2,}/g, "\n")
     .trim();
 
+const echoed = (line) => `cat <<'COMMAND'\n${line}\nCOMMAND\n${line.slice(2)}`;
+/** A comment `<!-- run: … -->` sets an example up without cluttering the page. */
+const quietly = (command) => `{ ${command}; } >/dev/null 2>&1 || echo "A hidden step failed."`;
+
 describe.each(PAGES.filter((page) => /^```(console|toml)$/m.test(read(page))))("%s", (page) => {
   const blocks = (language) =>
     [
@@ -57,8 +61,9 @@ describe.each(PAGES.filter((page) => /^```(console|toml)$/m.test(read(page))))("
       const box = sandbox(SHOP);
       const [, definition] = /^````markdown\n(.*?)^````$/ms.exec(read(page)) ?? [];
       if (definition) box.write("upgrade.md", definition);
-      const commands = transcript.match(/^\$ .*/gm);
-      const script = commands.map((line) => `cat <<'COMMAND'\n${line}\nCOMMAND\n${line.slice(2)}`).join("\n");
+      const script = [...read(page).matchAll(/^<!-- run: (.*?) -->$|^```console\n(.*?)^```$/gms)]
+        .flatMap(([, hidden, shown]) => (hidden ? [quietly(hidden)] : shown.match(/^\$ .*/gm).map(echoed)))
+        .join("\n");
       const { stdout } = box.exec(["sh", "-c", `exec 2>&1\n${script}`]);
       expect(steady(stdout.replaceAll(box.cwd, "/home/dev/shop"))).toBe(steady(transcript));
 
