@@ -60,7 +60,7 @@ runs:
       working-directory: ${{ github.action_path }}
       run: |
         npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error
-        npm run --silent build:library
+        npm run --silent build:modules
 
     - id: prepare
       name: Fetch the history and read the reviews
@@ -69,7 +69,7 @@ runs:
         INPUT_TOKEN: ${{ inputs.token }}
         INPUT_NO_RUN: ${{ inputs.no-run }}
         INPUT_PATH: ${{ inputs.path }}
-      run: exec node "$GITHUB_ACTION_PATH/dist/lib/action/action.js" prepare
+      run: exec node "$GITHUB_ACTION_PATH/dist/modules/action/action.js" prepare
 
     - id: check
       name: Check the change
@@ -78,7 +78,7 @@ runs:
         INPUT_PLAN: ${{ steps.prepare.outputs.plan }}
         INPUT_INSTALL: ${{ inputs.install }}
         INPUT_PATH: ${{ inputs.path }}
-      run: exec node "$GITHUB_ACTION_PATH/dist/lib/action/action.js" check
+      run: exec node "$GITHUB_ACTION_PATH/dist/modules/action/action.js" check
 
     - id: report
       name: Report the result
@@ -89,4 +89,4 @@ runs:
         INPUT_LEDGER_TOKEN: ${{ inputs.ledger-token }}
         INPUT_WAIT: ${{ inputs.wait-for-approval }}
         INPUT_PATH: ${{ inputs.path }}
-      run: exec node "$GITHUB_ACTION_PATH/dist/lib/action/action.js" report
+      run: exec node "$GITHUB_ACTION_PATH/dist/modules/action/action.js" report

@@ -4,11 +4,13 @@ import { chmodSync, readdirSync, readFileSync, realpathSync, writeFileSync } fro
 import { join } from "node:path";
 import { build } from "rolldown";
 
-/**
- * These large packages stay unbundled, since few commands need them. `bindings` is never called: see
- * src/store/sqlite-driver.ts.
- */
-const EXTERNAL = ["pg", "undici", /^@ai-sdk\//, /^@modelcontextprotocol\//, "bindings"];
+/** Few commands need the first two, which are installed. `bindings` is never called: see src/store/sqlite-driver.ts. */
+const EXTERNAL = ["pg", "undici", "bindings"];
+
+/** These use all of zod. If they shared the bundled copy, it would grow, and every command loads that. */
+const WITH_INSTALLED_ZOD = /node_modules[\\/]@(ai-sdk|modelcontextprotocol)[\\/]/;
+
+const isExternal = (id, importer) => EXTERNAL.includes(id) || (/^zod\b/.test(id) && WITH_INSTALLED_ZOD.test(importer));
 
 /**
  * The code that everyday commands and hooks start from. Modules that the same roots import share a chunk, since one large
@@ -110,7 +112,7 @@ async function bundle(input, define, output) {
     input,
     platform: "node",
     preserveEntrySignatures: "allow-extension",
-    external: EXTERNAL,
+    external: isExternal,
     resolve: { mainFields: ["module", "main"] },
     transform: { target: "node20", define },
     // The registry loads every operation by `import()`, even one that a root imports already.

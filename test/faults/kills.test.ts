@@ -126,7 +126,7 @@ onBothDatabases("kill -9", (makeTeam) => {
 
 const UPGRADER = `
   const [{ openStore }, { MIGRATIONS }] = await Promise.all(
-    ["store", "migrations"].map((name) => import(\`${pathToFileURL(`${PROJECT_ROOT}/dist/lib/store`)}/\${name}.js\`)));
+    ["store", "migrations"].map((name) => import(\`${pathToFileURL(`${PROJECT_ROOT}/dist/modules/store`)}/\${name}.js\`)));
   const upgrade = ["update tasks set title = title || '!'", "create table added (id integer)", "update tasks set priority = 0"];
   const store = await openStore({ file: ".git/vouch/ledger.db" }, { migrations: [...MIGRATIONS, upgrade] });
   console.log("ready");

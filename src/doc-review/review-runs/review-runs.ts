@@ -1,6 +1,6 @@
 // A run records its calls to a model in a folder, so that a resumed run pays for none of them twice.
 
-import pLimit, { type LimitFunction } from "p-limit";
+import pLimit from "p-limit";
 import type { Notice } from "../../core/errors/notices.ts";
 import { parseBudget, type Spend } from "../../core/model-call/spend.ts";
 import type { Layout } from "../documents/layout.ts";
@@ -15,7 +15,7 @@ const DEFAULT_WORKERS = 4;
 export interface ReviewRun {
   calls: RecordedCalls;
   /** Bounds how many calls run at once. */
-  limit: LimitFunction;
+  limit<Args extends unknown[], T>(job: (...args: Args) => Promise<T>, ...args: Args): Promise<T>;
   /** Counts one more of the planned calls as done. */
   advance(): void;
 }
