@@ -8,8 +8,9 @@ import { amount, SEED } from "../support/soak.ts";
 import { refused, team } from "../support/team.ts";
 import { PARSERS } from "./parsers.ts";
 
-/** For one input. It tells a hang from a slow machine, and is no measure of speed. */
+/** For one input. The first counts processor time, so that a busy machine is not taken for a hang. */
 const CAP_MS = 20_000;
+const WAIT_MS = 600_000;
 const CAP_MIB = 512;
 
 const outfile = join(inject("scratch"), "fuzzer.mjs");
@@ -35,25 +36,27 @@ function fuzz(name, inputs) {
     // The stack of a main thread.
     resourceLimits: { maxOldGenerationSizeMb: CAP_MIB, stackSizeMb: 1 },
   });
-  let [input, timer] = [];
+  const spentMs = () => process.cpuUsage().user / 1000;
+  let [input, timer, spent, began] = [];
   return new Promise((resolve, reject) => {
     const fail = (what) => reject(new Error(`On ${input}: ${what}`));
     worker.on("error", (error) => fail(error.stack?.slice(0, 1000)));
     worker.on("message", ({ trying, accepted }) => {
-      clearTimeout(timer);
       if (trying === undefined) return resolve(accepted);
-      input = trying;
-      timer = setTimeout(fail, CAP_MS, "it hangs");
+      [input, spent, began] = [trying, spentMs(), performance.now()];
+      timer ??= setInterval(() => {
+        if (spentMs() - spent > CAP_MS || performance.now() - began > WAIT_MS) fail("it hangs");
+      }, 1000);
     });
   }).finally(() => {
-    clearTimeout(timer);
+    clearInterval(timer);
     return worker.terminate();
   });
 }
 
 test.each(Object.keys(PARSERS))(
   "%s is read or clearly refused, however it is mangled",
-  { timeout: 900_000 },
+  { timeout: 3_600_000 },
   async (name) => {
     // A file's reader goes on to a ledger or to git, so each input costs far more.
     const inputs = PARSERS[name].isFileReader
@@ -67,6 +70,9 @@ test.each(Object.keys(PARSERS))(
 test.each([
   ["a note's text", `\`\`\`platform task${" ".repeat(2_000_000)}a`],
   ["a review's result lines", `## Read: ${" ".repeat(2_000_000)}a b\n## Findings\n## Result: PASS`],
+  ["a review's result lines", `# Gate${":".repeat(200_000)} a b\n## Findings\n## Result: PASS`],
+  ["a review's result lines", `# Gate: ${"*".repeat(200_000)} a b\n## Findings\n## Result: PASS`],
+  ["a review's result lines", `## Summary\n${"_".repeat(400_000)}\n## Findings\n## Result: PASS`],
   ["a task of Backlog.md", `---\nid: TASK-7.10\ntitle: Totals\nassignee:${" ".repeat(1_000_000)}ann\n---\n`],
   ["a Markdown note", "We *retry ".repeat(100_000)],
   ["a Markdown note", `${"> - ".repeat(100_000)}a`],

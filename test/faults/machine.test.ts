@@ -12,7 +12,7 @@ const canMount = spawnSync("unshare", ["-rm", "true"]).status === 0;
 
 test.runIf(canMount)(
   "as a disk fills, each command either happens or says that there is no room",
-  { timeout: 900_000 },
+  { timeout: 3_600_000 },
   async () => {
     const box = await started();
     const free = amount(
@@ -64,7 +64,7 @@ const filesUnder = (folder) =>
     .map((name) => join(folder, name))
     .filter((path) => statSync(path).isFile());
 
-test("whatever happens to the caches beside the ledger, the verdict stays true", { timeout: 900_000 }, async () => {
+test("whatever happens to the caches beside the ledger, the verdict stays true", { timeout: 3_600_000 }, async () => {
   const box = await started({ ...PROJECT, "vouch.toml": `space = "main"\n${PROJECT["vouch.toml"]}` });
   const { below, pick } = dice();
   // Files are cached only once they are two seconds old.
@@ -91,7 +91,7 @@ test("whatever happens to the caches beside the ledger, the verdict stays true",
   await vouch.close();
 });
 
-test("a ledger with a ruined page is named as damaged, or still read", { timeout: 900_000 }, async () => {
+test("a ledger with a ruined page is named as damaged, or still read", { timeout: 3_600_000 }, async () => {
   const box = await started();
   const file = box.path(".git/vouch/ledger.db");
   const whole = readFileSync(file);

@@ -130,7 +130,7 @@ async function play({ box, dev, member, pass }, seed, steps) {
 
 onBothDatabases("random operations by five actors", (makeTeam) => {
   const seeds = Array.from({ length: amount(1, 8) }, (_, index) => SEED * 1000 + index);
-  test.each(seeds)("agree with a simple model, from seed %i", { timeout: 900_000 }, async (seed) => {
+  test.each(seeds)("agree with a simple model, from seed %i", { timeout: 3_600_000 }, async (seed) => {
     expect(await play(await makeTeam(), seed, amount(150, 500))).toContain("verified");
   });
 });

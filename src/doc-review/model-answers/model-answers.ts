@@ -21,7 +21,7 @@ export interface Review {
 }
 
 /** At any level or in bold, since one that is missed takes the review above it down too. */
-const GATE_HEADING = /^(?:# Gate: *|(?:#+ +\**|\*\*)Gate\b[*: ]+(?=\S+\/))[`*]*(\S+?)[`*: ]*$/im;
+const GATE_HEADING = /^(?:# Gate: *|(?:#+ +\**|\*\*)Gate\b[*: ]{1,16}(?=\S+\/))[`*]{0,8}(\S{1,500}?)[`*: ]{0,16} *$/im;
 
 /**
  * Why the model cannot judge, if its first heading is "Problem". A later such heading may belong to a suggested revision.
@@ -75,7 +75,7 @@ export function objectionIn(answer: string, { id }: Criterion): "warn" | "fail" 
   const text = own.length > 0 ? own.map((section) => section.text).join("\n") : answer;
   const said = [
     ...findingsOf(text).map(({ level }) => level),
-    ...[...text.matchAll(/^[#*_ ]*(?:\w+ )?(?:result|verdict|outcome)[*_:\s]+(warn|fail)/gim)].map(([, word]) =>
+    ...[...text.matchAll(/^[#*_ ]*(?:[^\W_]\w* )?(?:result|verdict|outcome)[*_:\s]+(warn|fail)/gim)].map(([, word]) =>
       word?.toLowerCase(),
     ),
   ];
