@@ -47,7 +47,12 @@ export interface Host extends Omit<ServedLedger, "call" | "callOnOwnConnection" 
     options?: { rehearse?: boolean },
   ): Promise<Reply<ResultOf<LedgerOperations[Name]>>>;
   /** Makes a call for Vouch's own client, which may also report what it measured. */
-  callFromCheckout(credentials: Credentials, name: LedgerOperationName, body: unknown): Promise<Reply<object>>;
+  callFromCheckout(
+    credentials: Credentials,
+    name: LedgerOperationName,
+    body: unknown,
+    protocol: number,
+  ): Promise<Reply<object>>;
   /** Like `callFromCheckout`, for an operation that streams its answer in parts. */
   callInParts(
     credentials: Credentials,
@@ -87,7 +92,8 @@ export async function openHost(options: VouchOptions): Promise<Host> {
   return {
     ...ledger,
     call: (credentials, name, input, options) => clientFor(credentials, "person").call(name, input as never, options),
-    callFromCheckout: (credentials, name, body) => call(credentials, name, parseCheckoutCall(name, body)),
+    callFromCheckout: (credentials, name, body, protocol) =>
+      call(credentials, name, { ...parseCheckoutCall(name, body), protocol }),
     async callInParts(credentials, name, body, measured) {
       if (!answersInParts(name))
         throw new VouchError("not_found", `${name} does not answer in parts.`, "Call /operations/NAME.");

@@ -3,7 +3,7 @@ import { type Host, hostedOperation } from "../app/server-host.ts";
 import { VouchError } from "../core/errors/errors.ts";
 import { FilesWanted } from "../core/operation/source-files.ts";
 import { answerInParts } from "./chunked-reply.ts";
-import { type Exchange, type RequestScope, readJson } from "./exchange.ts";
+import { type Exchange, protocolOf, type RequestScope, readJson } from "./exchange.ts";
 
 /** The routes that call an operation. */
 export function callRoutes(host: Host): Hono<RequestScope> {
@@ -14,21 +14,22 @@ export function callRoutes(host: Host): Hono<RequestScope> {
       const options = { rehearse: isRehearsal(exchange) };
       return exchange.json<object>(await host.call(exchange.var.credentials, name, await readJson(exchange), options));
     })
-    .post("/checkout/:name", async (exchange) => {
+    .on("POST", ["/checkout/:name", "/checkout/:protocol{\\d+}/:name"], async (exchange) => {
+      const protocol = protocolOf(exchange);
       if (exchange.var.credentials.isBrowser)
         throw new VouchError("not_allowed", "A browser has no checkout.", "Call /operations/NAME.");
       const name = hostedOperation(exchange.req.param("name"), { withInternal: true });
       exchange.set("operation", name);
       try {
         return exchange.json<object>(
-          await host.callFromCheckout(exchange.var.credentials, name, await readJson(exchange)),
+          await host.callFromCheckout(exchange.var.credentials, name, await readJson(exchange), protocol),
         );
       } catch (error) {
         if (error instanceof FilesWanted) return exchange.json({ files_wanted: error.paths }, 428);
         throw error;
       }
     })
-    .post("/parts/:name", answerInParts(host))
+    .on("POST", ["/parts/:name", "/parts/:protocol{\\d+}/:name"], answerInParts(host))
     .get("/assets/:id{\\d+}", async (exchange) => {
       const version = exchange.req.query("version");
       const input = {

@@ -3,7 +3,7 @@ import type { Handler } from "hono";
 import { type Host, hostedOperation } from "../app/server-host.ts";
 import { toVouchError, VouchError } from "../core/errors/errors.ts";
 import { MINUTE } from "../core/input/duration.ts";
-import { type RequestScope, readJson } from "./exchange.ts";
+import { protocolOf, type RequestScope, readJson } from "./exchange.ts";
 import { withoutServerDetails } from "./refusals.ts";
 
 /** A client that reads nothing for this long is cut off, since its open snapshot blocks the database's clean-up. */
@@ -12,6 +12,8 @@ const STALL = MINUTE;
 /** Answers in JSON Lines: `{"part":…}` for each part as it comes, and then the reply or the refusal. */
 export function answerInParts(host: Host): Handler<RequestScope> {
   return async (exchange) => {
+    // No export depends on the protocol, but one that is too new is refused.
+    protocolOf(exchange);
     if (exchange.var.credentials.isBrowser)
       throw new VouchError("not_allowed", "A browser has no checkout.", "Use: vouch export");
     const name = hostedOperation(exchange.req.param("name") ?? "", { withInternal: true });

@@ -4,6 +4,7 @@ import type { Credentials } from "../app/server-host.ts";
 import { VouchError } from "../core/errors/errors.ts";
 import { decoderFor } from "../core/input/decode.ts";
 import { LIMITS, MIB } from "../core/input/limits.ts";
+import { HEADERS, PROTOCOL, serverTooOld } from "../core/operation/protocol.ts";
 
 /** The values that the handlers of one request share. */
 export interface RequestScope {
@@ -42,4 +43,12 @@ export async function readJson({ env: { incoming } }: Exchange, limit: number = 
     // The parser's message would quote the body, which may hold a token.
     throw new VouchError("invalid_input", "The request's body is not JSON in UTF-8.", "Send one JSON object.");
   }
+}
+
+/** The protocol that Vouch's own client names in the path. The answer names the server's. */
+export function protocolOf(exchange: Exchange): number {
+  exchange.header(HEADERS.protocol, String(PROTOCOL));
+  const protocol = Number(exchange.req.param("protocol") ?? 1);
+  if (protocol > PROTOCOL) throw serverTooOld();
+  return protocol;
 }

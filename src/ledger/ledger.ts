@@ -11,6 +11,7 @@ import {
   type Reply,
   type ResultOf,
 } from "../core/operation/operation.ts";
+import { PROTOCOL } from "../core/operation/protocol.ts";
 import type { SourceFiles } from "../core/operation/source-files.ts";
 import { type Db, openStore, type Store, type StoreLocation } from "../store/store.ts";
 import { ledgerId, requireSameLedger } from "./access/identity.ts";
@@ -38,6 +39,8 @@ export interface CallOptions<Name extends LedgerOperationName> {
   rehearse?: boolean | undefined;
   /** With this, a call that needs other files of the repository ends in `FilesWanted`. */
   files?: SourceFiles | undefined;
+  /** That of a server's client, which may be older than the ledger. */
+  protocol?: number;
 }
 
 /** A ledger as one caller sees it. Checkout code knows nothing else of where the data is. */
@@ -81,7 +84,7 @@ export async function openLedger({ location, clock, person, isBusy }: LedgerOpti
     authenticate: Authenticator,
     name: LedgerOperationName,
     raw: unknown,
-    { measured, rehearse, files }: { measured?: unknown; rehearse?: boolean; files?: SourceFiles | undefined },
+    { measured, rehearse, files, protocol = PROTOCOL }: Omit<CallOptions<never>, "measured"> & { measured?: unknown },
   ) {
     const operation = (await ledgerOperations[name]()) as AnyOperation<Context>;
     const input = parseInput(operation, raw);
@@ -101,6 +104,7 @@ export async function openLedger({ location, clock, person, isBusy }: LedgerOpti
         ...call,
         reader: await readerOf(call),
         files,
+        protocol,
         disclosed: [],
         changed: new Set(),
         tell: (code, message, next) => notices.push({ code, message, ...(next && { next }) }),

@@ -1,5 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import type { ChunkSink } from "../core/operation/operation.ts";
+import { HEADERS } from "../core/operation/protocol.ts";
 
 export interface HttpResponse {
   status: number;
@@ -7,6 +8,8 @@ export interface HttpResponse {
   json: unknown;
   /** The Retry-After header, in seconds. */
   retryAfter: number;
+  /** Whether the server has named its protocol, which one of protocol 1 does not. */
+  namesProtocol: boolean;
 }
 
 /**
@@ -57,7 +60,11 @@ async function streamParts(response: IncomingMessage, onPart: ChunkSink<unknown>
 }
 
 function answerOf({ statusCode = 0, headers }: IncomingMessage, body: string): HttpResponse {
-  const answer = { status: statusCode, retryAfter: Number(headers["retry-after"]) || 0 };
+  const answer = {
+    status: statusCode,
+    retryAfter: Number(headers["retry-after"]) || 0,
+    namesProtocol: HEADERS.protocol in headers,
+  };
   try {
     return { ...answer, json: JSON.parse(body) };
   } catch {

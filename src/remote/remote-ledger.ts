@@ -6,7 +6,7 @@ import { SECOND } from "../core/input/duration.ts";
 import { LIMITS, MIB } from "../core/input/limits.ts";
 import type { Caller } from "../core/operation/caller.ts";
 import type { ChunkSink } from "../core/operation/operation.ts";
-import { API, type CheckoutCall, HEADERS } from "../core/operation/protocol.ts";
+import { API, type CheckoutCall, HEADERS, PROTOCOL, serverTooOld } from "../core/operation/protocol.ts";
 import { FilesWanted } from "../core/operation/source-files.ts";
 import { FULL_HARNESSES } from "../harnesses/index.ts";
 import type { LedgerClient, LedgerOperationName } from "../ledger/ledger.ts";
@@ -60,7 +60,7 @@ export function remoteLedger(
       const limits = TIME_LIMITS[isHurried ? "hurried" : COSTLY.includes(name) ? "costly" : "usual"];
       const parts =
         typeof options?.measured === "function" ? trackParts(options.measured as ChunkSink<unknown>) : undefined;
-      const url = `${server}${API}/${parts ? "parts" : "checkout"}/${name}`;
+      const url = `${server}${API}/${parts ? "parts" : "checkout"}/${PROTOCOL}/${name}`;
       const body = Buffer.from(JSON.stringify({ ...options, input, seat } satisfies CheckoutCall));
       if (body.length > LIMITS.requestBytes) throw tooLarge();
       const headers = {
@@ -150,7 +150,7 @@ function failureOf(server: string, cause: unknown): Outcome {
   return CUT_OFF.includes(code) ? { error, retry: "retries", mayHaveHappened: true } : { error };
 }
 
-function outcomeOf(server: string, { status, json, retryAfter }: HttpResponse): Outcome {
+function outcomeOf(server: string, { status, json, retryAfter, namesProtocol }: HttpResponse): Outcome {
   const { error, files_wanted, notices } = (json ?? {}) as {
     error?: Partial<ReturnType<VouchError["toJSON"]>>;
     files_wanted?: string[];
@@ -158,6 +158,7 @@ function outcomeOf(server: string, { status, json, retryAfter }: HttpResponse): 
   };
   if (status === 200 && Array.isArray(notices)) return { reply: json as object };
   if (Array.isArray(files_wanted)) return { error: new FilesWanted(files_wanted) };
+  if (error?.code === "not_found" && !namesProtocol) return { error: serverTooOld() };
   // A gateway that lost its server, or a server that lost its database, cannot know whether the write was committed.
   const transient = { retry: "retries", mayHaveHappened: status !== 429, wait: retryAfter * SECOND } as const;
   if (typeof error?.code === "string" && typeof error.message === "string") {

@@ -69,7 +69,7 @@ const CATALOGUE: { [T in Table]: Listing<T> } = {
     worktree: "text", terms: "json", bound_at: "time", ended_at: "time?" } },
   runs: { key: ["id"], columns: {
     id: "int", task_id: "tasks?", contract_id: "int?", tool_call: "text?", check_name: "text", space: "text",
-    actor: "actor", command: "text", inputs: "json", result: "json?", started_at: "time" } },
+    actor: "actor", command: "text", inputs: "json", result: "json?", started_at: "time", protocol: "int" } },
   run_logs: { key: ["run_id"], columns: { run_id: "runs", log: "text", tests: "json" } },
   watched_paths: { key: ["id"], columns: {
     id: "int", task_id: "tasks?", contract_id: "int?", check_name: "text", machine: "text", path: "text",

@@ -263,6 +263,7 @@ export const MIGRATIONS: readonly Migration[] = [
     `create table comment_links (
       entry_id integer primary key references entries, comment bigint not null, here text not null, there text not null)`,
     "create table shown_keys (actor text not null, task_id integer not null, key text not null, primary key (actor, task_id))",
+    "alter table runs add column protocol integer not null default 1",
   ],
 ];
 
@@ -305,6 +306,7 @@ const ADDED_IN_2: Readonly<Record<string, (row: ExportRecord["row"]) => object>>
     waits_on: null,
     outdated: null,
   }),
+  runs: () => ({ protocol: 1 }),
   work_files: () => ({ path: null }),
   reviews: () => ({ remarks: null }),
 };

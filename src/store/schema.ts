@@ -262,6 +262,8 @@ export interface Tables {
     /** JSON. Null until the run ends, and for ever if its runner died. */
     result: string | null;
     started_at: number;
+    /** That of the Vouch which ran it. */
+    protocol: number;
   };
   /** A path whose state is a check's evidence. */
   watched_paths: {

@@ -21,6 +21,7 @@ export type ErrorCode =
   | "not_allowed"
   | "unauthenticated"
   | "wrong_ledger"
+  | "server_too_old"
   | "too_large"
   | "rate_limited"
   | "cannot_listen"

@@ -18,6 +18,7 @@ export const NOTICE_CODES = [
   "EDITED",
   "FAILED",
   "HANDOFF",
+  "OLDER_CLIENT",
   "OPEN_SUBTASKS",
   "READY",
   "REJECTED",

@@ -4,7 +4,7 @@ import { plural, someOf, unique } from "../../util/text/text.ts";
 import { LIMITS } from "../input/limits.ts";
 import type { Requirement } from "./verdict.ts";
 
-/** What shows each kind: the change's files, a run of its tests, or the handoff, with what its holder and a model said. */
+/** What shows each kind: the change's files, a run of its tests, or the handoff, with who ran its checks and what its holder and a model said. */
 export const CAUTION_SOURCES = {
   "no-change": "files",
   "only-tests": "files",
@@ -21,6 +21,7 @@ export const CAUTION_SOURCES = {
   remaining: "handoff",
   "not-checked": "handoff",
   "model-finding": "handoff",
+  "older-vouch": "handoff",
 } as const;
 
 export type CautionKind = keyof typeof CAUTION_SOURCES;

@@ -26,6 +26,8 @@ export interface Context {
   session: Session;
   /** The repository files that were read for this call. Undefined where no checkout is at hand. */
   files: SourceFiles | undefined;
+  /** The protocol of the caller's Vouch, which says what it measures. */
+  protocol: number;
   /** The person who is calling, or whom the calling agent works for. */
   person(): Promise<string>;
   /** Adds a notice to the reply. */

@@ -13,6 +13,8 @@ export interface ProofTarget
     Pick<Task, "pins" | "baseline" | "contract_id" | "started_at" | "claims"> {
   /** The task's id. Null for a contract. */
   id: number | null;
+  /** A contract has none. */
+  status?: Task["status"];
 }
 
 export type Subject = { proof: ProofTarget } & (

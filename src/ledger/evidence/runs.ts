@@ -21,6 +21,7 @@ export interface Run extends Receipt {
   command: string;
   inputs: RunInputs;
   result: RunResult | null;
+  protocol: number;
 }
 
 export interface RunView {
@@ -43,7 +44,7 @@ export interface RunView {
   tests: RunEvidence["tests"];
 }
 
-export function toRun({ id, check_name, command, inputs, result, started_at }: Row<"runs">): Run {
+export function toRun({ id, check_name, command, inputs, result, started_at, protocol }: Row<"runs">): Run {
   return {
     id,
     check: check_name,
@@ -51,6 +52,7 @@ export function toRun({ id, check_name, command, inputs, result, started_at }: R
     inputs: JSON.parse(inputs),
     result: JSON.parse(result ?? "null"),
     at: started_at,
+    protocol,
   };
 }
 

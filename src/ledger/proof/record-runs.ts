@@ -32,6 +32,7 @@ export const beginRun = defineOperation({
       command,
       inputs: JSON.stringify(inputs),
       started_at,
+      protocol: context.protocol,
     };
     const id = runRef(await insert(db, "runs", run));
     await recordEvent(context, proof.id, { type: "run_began", run: id, check });

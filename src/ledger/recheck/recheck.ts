@@ -4,6 +4,7 @@ import { runRef } from "../../core/input/refs.ts";
 import type { Baseline, CodeLocation } from "../../core/measurement/kept-content.ts";
 import type { RecheckFacts, RecheckFinding, Rerun, RerunEvidence } from "../../core/measurement/task-facts.ts";
 import { actorKey, actorName } from "../../core/operation/caller.ts";
+import { hasAllGuards } from "../../core/operation/protocol.ts";
 import { isSuppliedCheck } from "../../core/task/task.ts";
 import { uniqueConcerns } from "../../core/verdict/concern.ts";
 import type { Declaration } from "../../core/verdict/declaration.ts";
@@ -139,6 +140,7 @@ export const recordRerun = defineOperation({
       command,
       inputs: JSON.stringify(inputs),
       started_at: now,
+      protocol: context.protocol,
     });
     await saveEvidence(context, id, evidence);
     await recordEvent(context, null, { type: "ran", run: runRef(id), check, outcome: evidence.result.outcome });
@@ -227,7 +229,8 @@ async function apply(
       failures.push(`${rerun.check}: ${reason}`);
       // The first failure is kept, unless this one is on the handoff's own content.
       if (was.state !== "failed" || clean) moved.set(rerun.check, { requirement: { ...effect, reason }, clean });
-    }
+    } else if (!then && !hasAllGuards(context.protocol))
+      problems.push(`${rerun.check}: it passes, but to prove it takes the server's newer Vouch, so upgrade this one`);
     // A check that passes again with nothing new to review stands as it did at the handoff, with that run.
     else if (then && effect.concerns.every(({ id }) => then.concerns.some((known) => known.id === id)))
       moved.delete(rerun.check);

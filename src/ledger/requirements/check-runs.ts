@@ -5,8 +5,10 @@ import { formatDuration } from "../../core/input/duration.ts";
 import { runRef } from "../../core/input/refs.ts";
 import type { MeasuredCheck, UnmeasuredCheck } from "../../core/measurement/measurement.ts";
 import type { FinishedRun } from "../../core/measurement/task-facts.ts";
-import { isSuppliedCheck } from "../../core/task/task.ts";
+import { hasAllGuards } from "../../core/operation/protocol.ts";
+import { isHandedOff, isSuppliedCheck } from "../../core/task/task.ts";
 import { changedDeclaration } from "../../core/verdict/alteration.ts";
+import { plainCaution } from "../../core/verdict/caution.ts";
 import { changedInputs, decidingReceipt, freshness } from "../../core/verdict/receipt.ts";
 import {
   checkAfterRun,
@@ -34,6 +36,8 @@ export interface CheckEvidence {
   measured: MeasuredCheck | UnmeasuredCheck | undefined;
   strict: boolean;
   now: number;
+  /** That of the Vouch which has measured. */
+  protocol: number;
   /** The step that runs the check. `declared` is whether vouch.toml gives it a command. */
   runStep(declared: boolean): NextStep;
 }
@@ -53,7 +57,8 @@ export function judgeCheck(evidence: CheckEvidence): Requirement {
   return needsNoRun ? requirement : withNext(requirement, evidence.runStep(declared));
 }
 
-function judgeRuns({ task, name, runs, measured, strict, now }: CheckEvidence, declared: boolean): Requirement {
+function judgeRuns(evidence: CheckEvidence, declared: boolean): Requirement {
+  const { task, name, runs, measured, strict, now } = evidence;
   if (measured && "problem" in measured) return checkIs(name, "unavailable", `${measured.problem} ${measured.fix}`);
   const latest = runs.at(-1);
   if (!latest)
@@ -85,18 +90,34 @@ function judgeRuns({ task, name, runs, measured, strict, now }: CheckEvidence, d
   if (run.result.base && measured.overridden && measured.overridden !== run.result.base.overridden)
     return { ...checkIs(name, "stale", "changes were merged in since the run, and undone"), run: judged.run };
   const fresh = freshness(run, strict ? { head, index, calls } : {}, now, measured.max_age_ms);
-  if (fresh.fresh)
-    return {
-      ...judged,
-      notices: noticesOn(
-        run,
-        runs.filter((other) => changedInputs(other, content).length === 0),
-      ),
-    };
+  if (fresh.fresh) {
+    const onSameContent = runs.filter((other) => changedInputs(other, content).length === 0);
+    const passed = { ...judged, notices: noticesOn(run, onSameContent) };
+    return hasAllGuards(run.protocol) ? passed : withFewerGuards(passed, evidence);
+  }
   const moved = fresh.moved.flatMap((input) => ({ head: "HEAD", index: "the index" })[input] ?? []).join(" and ");
   const touched = fresh.moved.includes("calls") && "a tool call may have changed files since the run";
   const tooOld = `the run is older than its max_age of ${formatDuration(measured.max_age_ms ?? 0)}`;
   return { ...checkIs(name, "stale", moved ? `${moved} changed since the run` : touched || tooOld), run: judged.run };
+}
+
+/**
+ * An older Vouch's pass lacks the findings of the newer guards. A caller who has those must run the check again, unless
+ * the task has been handed off. For any other the pass counts, and the reviewer is told.
+ */
+function withFewerGuards(passed: Requirement, { task, name, protocol }: CheckEvidence): Requirement {
+  if (hasAllGuards(protocol) && !(task.status && isHandedOff(task.status)))
+    return { ...checkIs(name, "stale", "an older Vouch ran it, with fewer guards"), run: passed.run };
+  const message = `an older Vouch, which has fewer guards, ran the check ${name}`;
+  const upgrade: Notice = {
+    code: "OLDER_CLIENT",
+    message: `The Vouch that ran ${name} is older than its server and has fewer guards, so the reviewer is told. Upgrade that client.`,
+  };
+  return {
+    ...passed,
+    cautions: [plainCaution("older-vouch", message)],
+    notices: hasAllGuards(protocol) ? passed.notices : [...passed.notices, upgrade],
+  };
 }
 
 /** What one finished run says, given that it speaks for the content in question. */

@@ -40,6 +40,7 @@ interface Stored {
   paths: WatchedPath[];
   strict: boolean;
   now: number;
+  protocol: number;
   /** What the caller's commands need in order to mean this target. Undefined for a task that must be started first. */
   flag: string | undefined;
 }
@@ -67,10 +68,17 @@ export const kind: RequirementKind<Plan, unknown, Stored> = {
       watchedPaths(context, target),
       target.id === null ? "" : target.claims.length > 0 ? taskFlag(context, target) : undefined,
     ]);
-    return { runs, paths, flag, strict: context.settings["proof.binding"] === "strict", now: context.now };
+    return {
+      runs,
+      paths,
+      flag,
+      strict: context.settings["proof.binding"] === "strict",
+      now: context.now,
+      protocol: context.protocol,
+    };
   },
 
-  judge(target, { measurement }, { strict, now, flag, ...stored }) {
+  judge(target, { measurement }, { strict, now, protocol, flag, ...stored }) {
     const byRuns = (name: string, runs: readonly Run[]) =>
       judgeCheck({
         task: target,
@@ -79,6 +87,7 @@ export const kind: RequirementKind<Plan, unknown, Stored> = {
         measured: measurement?.checks.find((check) => check.name === name),
         strict,
         now,
+        protocol,
         runStep: (declared) =>
           flag === undefined ? startStep(target) : runStep(target, name, flag, { declared, hasRun: runs.length > 0 }),
       });

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { PROTOCOL } from "../../../src/core/operation/protocol.ts";
 import { freshness } from "../../../src/core/verdict/receipt.ts";
 import { hasValidPass, isUnmet } from "../../../src/core/verdict/verdict.ts";
 import { judgeCheck } from "../../../src/ledger/requirements/check-runs.ts";
@@ -17,10 +18,18 @@ function judged(runs, { name = "build", pinned = DECLARED, baseline = null, ...m
   return judgeCheck({
     task: { ref: "T-1", pins: pinned === "nothing" ? [] : [{ name, declaration: pinned }], baseline },
     name,
-    runs: runs.map((run, index) => ({ id: index + 1, check: name, command: "make", at: 0, ...run })),
+    runs: runs.map((run, index) => ({
+      id: index + 1,
+      check: name,
+      command: "make",
+      at: 0,
+      protocol: PROTOCOL,
+      ...run,
+    })),
     measured: measuredCheck(),
     strict: false,
     now: 0,
+    protocol: PROTOCOL,
     runStep: (declared) =>
       declared ? { action: "run", text: "vouch run" } : { action: "choose", text: "vouch run -- COMMAND" },
     ...more,
