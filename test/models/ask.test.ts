@@ -102,7 +102,7 @@ describe.each(["anthropic", "openai"])("the %s API", (api) => {
     expect((await asking([{ status, text, headers: NOW }, "Yes."])).metered).toEqual(["usage-limit"]);
   });
 
-  test.runIf(amount(false, true))("a model may be silent for over five minutes", { timeout: 400_000 }, async () => {
+  test.runIf(amount(false, true))("a model may be silent for over five minutes", async () => {
     const answer = await asking([sleep(310_000, "Yes.")], { more: 'timeout = "10m"' });
     expect(answer).toMatchObject({ metered: ["answered"], text: "Yes." });
   });

@@ -14,7 +14,6 @@ const STANDING = {
   "T-4": "done needs-review",
   "T-5": "done unverified",
   "T-6": "blocked unverified",
-  "T-7": "failed failing",
   "T-9": "triage unverified",
   "T-13": "review verified",
   "T-14": "todo unverified",

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { load } from "js-yaml";
 import * as z from "zod/mini";
 import { loadOperations } from "../../src/app/operations.ts";
 import { hostedOperations } from "../../src/app/server-host.ts";
@@ -21,6 +22,8 @@ const operations = await loadOperations();
 const COMMANDS = await loadCommands();
 const hosted = await loadAll(hostedOperations);
 const openApi = await openApiDocument("", join(PROJECT_ROOT, "dist"));
+
+const action = load(readFileSync(join(PROJECT_ROOT, "action.yml"), "utf8"));
 
 const spellings = (flags) => flags.flatMap((flag) => flag.spellings.map((one) => `${one}${flag.value ? "=" : ""}`));
 
@@ -96,6 +99,8 @@ export function surface() {
     ...options.map(([name, fields]) => [`type ${name}`, fields]),
     ["error codes", errorCodes],
     ["settings", [...Object.keys(SETTINGS), ...Object.keys(FAMILIES).map((family) => `${family}.*`)]],
+    ["action inputs", Object.keys(action.inputs)],
+    ["action outputs", Object.keys(action.outputs)],
     ["input vouch.toml", inputOf(projectSchema())],
   ];
   return new Map(subjects.map(([subject, members]) => [subject, [...new Set(members)].sort()]));

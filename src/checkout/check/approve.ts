@@ -6,7 +6,6 @@ import type { Reply } from "../../core/operation/operation.ts";
 import type { Trail } from "../../core/task/trail.ts";
 import { type Concern, describeConcern } from "../../core/verdict/concern.ts";
 import type { ApprovedHandoffs } from "../../ledger/review/approve-several.ts";
-import type { MovedTask } from "../../ledger/workflow/set-status.ts";
 import { someOf } from "../../util/text/text.ts";
 import { Branches } from "../base/integration.ts";
 import { openAlterations } from "../change/change.ts";
@@ -39,7 +38,7 @@ export interface ApprovedChange {
 export async function approveChange(
   workspace: Workspace,
   input: Approving,
-): Promise<Reply<ApprovedChange> | Reply<MovedTask & { review_key: string }> | Reply<ApprovedHandoffs>> {
+): Promise<Reply<ApprovedChange> | Awaited<ReturnType<typeof approveTask>> | Reply<ApprovedHandoffs>> {
   const { target, others = [], base, ...rest } = input;
   if (others.length > 0) return approveSeveral(workspace, input);
   if (target === undefined || (await namesRevision(workspace, target))) return approveProposal(workspace, input);

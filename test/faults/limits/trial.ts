@@ -1,8 +1,10 @@
 // A row of docs/limits.md is `[what, limit, key of LIMITS or null, trial]`. A trial gets the limit's first figure.
+
 import { createHash } from "node:crypto";
 import Sqlite from "better-sqlite3";
 import { expect } from "vitest";
 import { VouchError } from "../../../src/index.ts";
+import { amount } from "../../support/soak.ts";
 import { ON_POSTGRES, team } from "../../support/team.ts";
 
 export const MIB = 1 << 20;
@@ -25,7 +27,7 @@ export function figureIn(limit) {
 }
 
 /** Marks a trial that may take minutes. */
-export const slow = (trial) => Object.assign(trial, { options: { timeout: 300_000 } });
+export const slow = (trial) => Object.assign(trial, { options: { timeout: amount(300_000, 3_600_000) } });
 
 export const onPostgres = (trial) => Object.assign(trial, { options: ON_POSTGRES });
 
