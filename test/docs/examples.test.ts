@@ -109,8 +109,13 @@ test("every link leads to a file, and to one heading in it", () => {
   expect(links.filter((link) => !leadsSomewhere(link)).map((link) => Object.values(link).join(" "))).toEqual([]);
 });
 
+/** The names of a file's tests and groups. After a table of cases, a name follows the table's closing bracket. */
+const testNamesIn = (file) =>
+  [...read(file).matchAll(/(?:\btest|\bdescribe|\bon[A-Z]\w+|\))\(\s*(["'`])(.+?)\1,/g)].map(([, , name]) => name);
+
 test("each guarantee names a test that exists", () => {
   const links = [...read("docs/guarantees.md").matchAll(/\[([^\]]+)\]\(\.\.\/(test\/[^)]+)\)/g)];
   expect(links.length).toBeGreaterThan(20);
-  expect(links.filter(([, title, file]) => !read(file).includes(title)).map(([link]) => link)).toEqual([]);
+  const unknown = links.filter(([, title, file]) => !testNamesIn(file).some((name) => name.includes(title)));
+  expect(unknown.map(([link]) => link)).toEqual([]);
 });
