@@ -2,18 +2,10 @@ import { mkdirSync, openSync, readdirSync, rmSync, statSync, writeFileSync } fro
 import { join } from "node:path";
 import { Script, type ScriptOptions } from "node:vm";
 import { writeAtomically } from "../system/files/atomic-write.ts";
+import { ignoringErrors } from "../util/errors/errors.ts";
 import { readSpan } from "./read-span.ts";
 
 const UNUSED_FOR = 7 * 24 * 60 * 60 * 1000;
-
-/** The cache only saves time, so its errors are ignored. */
-function ignoringErrors<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
-}
 
 /** Each chunk's data by its name, read when it is asked for. It lasts until the next read. */
 type Entries = Map<string, () => Buffer>;

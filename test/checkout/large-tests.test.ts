@@ -1,6 +1,9 @@
 import { readdirSync, statSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { fileFromBytes } from "../../src/checkout/content/content.ts";
 import { parseVersions } from "../../src/checkout/guard/compare/parse-versions.ts";
+import { parseShortened } from "../../src/checkout/guard/compare/shortened.ts";
+import { declaredNamesIn } from "../../src/checkout/guard/declared-tests.ts";
 import { languageOf } from "../../src/ecosystems/index.ts";
 import { parse } from "../../src/ecosystems/interface/syntax.ts";
 import { concernsAbout } from "../ecosystems/concerns.ts";
@@ -53,6 +56,79 @@ test("a list is a table of cases only in the version whose method provides cases
   await expectSameAsAfresh("ATest.java", plain, () => text);
 });
 
+describe("a large table of plain data", () => {
+  const NAME = "a name that makes the table a large one";
+  const table = (open, close) => many((id) => `  ${open}${id}, "${NAME}", ${id + 1}${close},\n`);
+  const [PATH, ROWS] = ["test/table.test.js", table("[", "]")];
+  const loopOver = (name) =>
+    `for (const [given, name, wanted] of ${name}) test(name, () => assert.equal(f(given), wanted));\n`;
+  const TABLES = {
+    [PATH]: `const cases = [\n${ROWS}];\n${loopOver("cases")}`,
+    "tests/test_table.py": `CASES = [\n${table("(", ")")}]\n@pytest.mark.parametrize("a,b,c", CASES)\ndef test_all(a, b, c):\n    assert f(a) == c\n`,
+    "table_test.go": `package a\nvar cases = []Case{\n${table("{", "}")}}\nfunc TestAll(t *testing.T) {\n\tfor _, c := range cases {\n\t\tassert.Equal(t, f(c.a), c.c)\n\t}\n}\n`,
+  };
+  const ROW = /.*\b600, ".*\n/;
+  const withNewRow = (text) => text.replace(ROW, (row) => row + row.replace("600", "9000"));
+  const shortened = async (path, before, after) => parseShortened(await languageOf(path), before, after);
+
+  test.each(Object.entries(TABLES))("may gain a row, and is not parsed whole for that: %s", async (path, text) => {
+    const trees = await shortened(path, text, withNewRow(text));
+    expect(trees.map(({ form }) => form.length < 2000)).toEqual([true, true]);
+    expect(trees.map(({ lastLine }) => lastLine)).toEqual(
+      [text, withNewRow(text)].map((one) => one.split("\n").length - 1),
+    );
+    expect(await concernsAbout(path, text, withNewRow(text))).toEqual([]);
+  });
+
+  test.each(Object.entries(TABLES))("may not lose or change one: %s", async (path, text) => {
+    expect(await concernsAbout(path, text, text.replace(ROW, ""))).toHaveLength(1);
+    expect(await concernsAbout(path, text, text.replace('", 601', '", 602'))).toHaveLength(1);
+  });
+
+  test("may lose a row that it has twice", async () => {
+    const twice = TABLES[PATH].replace("];", `${ROW.exec(ROWS)[0]}];`);
+    expect(await concernsAbout(PATH, twice, TABLES[PATH])).toEqual([]);
+  });
+
+  test("may not have its rows put out of use, although their lines stay", async () => {
+    const text = TABLES[PATH];
+    const between = (open, close) => text.replace(/.*\[2, /, `${open}\n$&`).replace(/.*\[1198, /, `${close}\n$&`);
+    expect(await concernsAbout(PATH, text, between("/*", "*/"))).toHaveLength(1);
+    expect(await concernsAbout(PATH, text, between("`", "`,"))).toHaveLength(1);
+    const first = (row) => ROWS.split("\n")[row];
+    const unused = text.replace("const cases = [", `const cases = [${first(0)}];\nconst unused = [`);
+    expect(await concernsAbout(PATH, text, unused)).toHaveLength(1);
+  });
+
+  test("may not gain the key of a row that was left out", async () => {
+    const pairs = many((id) => `  [${id}, "${NAME}"],\n`);
+    const text = `const cases = new Map([\n${pairs}]);\n${loopOver("cases")}`;
+    const withKey = (key) => text.replace("new Map([\n", `$&  [${key}, "other"],\n`);
+    expect(await concernsAbout(PATH, text, withKey(9000))).toEqual([]);
+    expect(await concernsAbout(PATH, text, withKey(600))).toHaveLength(1);
+  });
+
+  test("keeps a name that only one row has", async () => {
+    const text = TABLES[PATH].replace('", 601', '", special');
+    const [old] = await shortened(PATH, text, withNewRow(text));
+    expect(old.code).toContain("special");
+  });
+
+  test.each(Object.entries({ calls: ["f(", ")"], functions: ["[() => ", "]"], templates: ["[`a`, ", "]"] }))(
+    "is parsed whole if its rows have %s",
+    async (_, [open, close]) => {
+      const text = `const cases = [\n${table(open, close)}];\n`;
+      expect(await shortened(PATH, text, withNewRow(text))).toBeUndefined();
+    },
+  );
+
+  test("does not hide the tests around it", async () => {
+    const text = `test("first", () => {});\nconst cases = [\n${ROWS}];\ntest("last", () => {});\n`;
+    const content = new Map([[PATH, fileFromBytes(Buffer.from(text))]]);
+    expect(await declaredNamesIn(content, PATH)).toEqual({ names: ["first", "last"], computesTests: false });
+  });
+});
+
 describe("what is remembered about a large file", () => {
   const PATH = "test/a.test.js";
   const importing = (module) => `import { f } from "../${module}.js";\n${JS}`;
@@ -84,6 +160,19 @@ describe("what is remembered about a large file", () => {
     expect(check()).toBe(first);
     box.write(PATH, importing("old").replace("equal(f(601), 1)", "ok(f(601))"));
     expect(check()).toContain('in test "case 601"');
+  });
+
+  test("serves for each new answer in the source, with the tests unchanged", () => {
+    const { box, entries, check } = project();
+    const answering = (id) =>
+      box.write("old.js", `export function f(n) {\n  if (n === ${id}) return 1;\n  return 0;\n}\n`);
+    answering(1187);
+    expect(check()).toContain('exactly the input of "case 1187"');
+    const files = () => entries().map((path) => statSync(path).ino);
+    const written = files();
+    answering(1193);
+    expect(check()).toContain('exactly the input of "case 1193"');
+    expect(files()).toEqual(written);
   });
 
   test("does not outlast the move that excused an import", () => {

@@ -5,6 +5,7 @@ import { type Caution, plainCaution, withinLimit } from "../../core/verdict/caut
 import { type Concern, plainConcern } from "../../core/verdict/concern.ts";
 import { untestedCautions } from "../../core/verdict/coverage.ts";
 import type { RunResult } from "../../core/verdict/run-evidence.ts";
+import { cacheFolder } from "../../system/environment/environment.ts";
 import { secretMask } from "../../system/environment/secrets.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
 import { clip, someOf, unique } from "../../util/text/text.ts";
@@ -51,7 +52,12 @@ const unlessInvalid = (error: unknown) => (error instanceof VouchError ? null : 
 /** What the files show. `wantsSource` says that a change of tests alone would fall short of what was asked. */
 export async function fileCautions(change: Change, wantsSource: boolean): Promise<Cautions> {
   const policy = await policyOf(change);
-  const found = await cautionsInFiles(contentBefore(change), change.content, { policy, wantsSource });
+  const found = await cautionsInFiles(
+    contentBefore(change),
+    change.content,
+    { policy, wantsSource },
+    cacheFolder(change.env),
+  );
   return underPolicy(change, policy, found);
 }
 

@@ -2,6 +2,7 @@ import { type Caution, plainCaution } from "../../core/verdict/caution.ts";
 import { someOf } from "../../util/text/text.ts";
 import { changedPathsOrModes, type FileTree } from "../content/content.ts";
 import { isGenerated } from "../coverage/generated.ts";
+import type { CacheFolder } from "../guard/remembered/remembered.ts";
 import { isMaintainedPath } from "../project/product-code.ts";
 import type { CautionPolicy } from "../project/project.ts";
 import { isTestPath, mayHoldInlineTests } from "../project/test-paths.ts";
@@ -20,6 +21,7 @@ export async function cautionsInFiles(
   before: FileTree,
   after: FileTree,
   { policy, wantsSource }: Expectations,
+  cache?: CacheFolder,
 ): Promise<Caution[]> {
   const changed = changedPathsOrModes(before, after);
   if (changed.length === 0) return [plainCaution("no-change", "no file was changed")];
@@ -32,10 +34,10 @@ export async function cautionsInFiles(
     cautions.push(plainCaution("only-tests", `only tests were changed: ${someOf(changed)}`));
 
   const own = changed.filter(isMaintainedPath);
-  const files = await editedFiles(before, after, own);
+  const files = await editedFiles(before, after, own, cache);
   for (const file of files) {
     const isTest = isTestPath(file.path);
-    if (isTest || mayHoldInlineTests(file.path)) cautions.push(...(await idleTests(file, after)));
+    if (isTest || mayHoldInlineTests(file.path)) cautions.push(...(await idleTests(file, after, cache)));
     if (!isTest && !(await isGenerated(before, after, file.path))) cautions.push(...(await cautionsInSource(file)));
     cautions.push(...loweredThresholds(file, files));
   }

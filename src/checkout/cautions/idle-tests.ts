@@ -6,8 +6,9 @@ import type { Language } from "../../ecosystems/interface/language.ts";
 import { child, descendants, type Syntax } from "../../ecosystems/interface/syntax.ts";
 import { quoted } from "../../util/text/text.ts";
 import type { FileTree } from "../content/content.ts";
+import { outlineTests } from "../guard/compare/compare.ts";
 import { type DeclaredTest, testsOf } from "../guard/declared-tests.ts";
-import { remembered } from "../guard/remembered/remembered.ts";
+import { type CacheFolder, remembered } from "../guard/remembered/remembered.ts";
 import type { EditedFile } from "./new-lines.ts";
 
 /** Patterns are matched against `Syntax.code`, which has no layout and no commas. */
@@ -57,11 +58,15 @@ function whyIdle(body: Syntax, { grammar }: Language): string | undefined {
   return checks.length > 0 && checks.every(holdsAlways) ? "asserts only what is always true" : undefined;
 }
 
-export async function idleTests({ path, after: text, newLines }: EditedFile, content: FileTree): Promise<Caution[]> {
+export async function idleTests(
+  { path, after: text, newLines }: EditedFile,
+  content: FileTree,
+  cache: CacheFolder,
+): Promise<Caution[]> {
   const language = await languageOf(path);
   if (!language || newLines.size === 0) return [];
-  return remembered({ about: ["idle tests", path, [...newLines]], texts: [text] }, async () =>
-    idleAmong(await testsOf({ path, text, content }), path, newLines, language),
+  return remembered(cache, { about: ["idle tests", path, [...newLines]], texts: [text] }, async () =>
+    idleAmong(await testsOf({ path, text, content }, outlineTests), path, newLines, language),
   );
 }
 

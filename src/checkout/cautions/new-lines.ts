@@ -3,6 +3,7 @@
 import { diffArrays } from "diff";
 import type { FileTree } from "../content/content.ts";
 import { textAt } from "../guard/compare/file-version.ts";
+import { type CacheFolder, remembered } from "../guard/remembered/remembered.ts";
 
 export interface EditedFile {
   path: string;
@@ -18,28 +19,41 @@ const MAX_EDITS = 2000;
 
 const trimmedLines = (text: string) => text.split("\n").map((line) => line.trim());
 
-export async function editedFiles(before: FileTree, after: FileTree, paths: readonly string[]): Promise<EditedFile[]> {
+/** The numbers of the added lines, and the text of the removed ones. */
+function lineChanges(before: string, after: string): { added: number[]; gone: string[] } {
+  const [oldLines, lines] = [trimmedLines(before), trimmedLines(after)];
+  const hunks = diffArrays(oldLines, lines, { maxEditLength: MAX_EDITS }) ?? [
+    { value: oldLines, removed: true, added: false },
+    { value: lines, removed: false, added: true },
+  ];
+  const [added, gone]: [number[], string[]] = [[], []];
+  let next = 1;
+  for (const hunk of hunks) {
+    for (const line of hunk.value) {
+      if (hunk.removed) gone.push(line);
+      else if (hunk.added) added.push(next++);
+      else next++;
+    }
+  }
+  return { added, gone };
+}
+
+export async function editedFiles(
+  before: FileTree,
+  after: FileTree,
+  paths: readonly string[],
+  cache?: CacheFolder,
+): Promise<EditedFile[]> {
   const files: EditedFile[] = [];
   const removed = new Map<string, number>();
   for (const path of paths) {
     const [old = "", now = ""] = [(await textAt(before, path))?.text, (await textAt(after, path))?.text];
-    const [oldLines, lines] = [trimmedLines(old), trimmedLines(now)];
-    const hunks = diffArrays(oldLines, lines, { maxEditLength: MAX_EDITS }) ?? [
-      { value: oldLines, removed: true, added: false },
-      { value: lines, removed: false, added: true },
-    ];
-    const newLines = new Set<number>();
-    let next = 1;
-    for (const hunk of hunks) {
-      for (const line of hunk.value) {
-        if (hunk.removed) removed.set(line, (removed.get(line) ?? 0) + 1);
-        else if (hunk.added) newLines.add(next++);
-        else next++;
-      }
-    }
-    files.push({ path, before: old, after: now, newLines });
+    const question = { about: ["changed lines"], texts: [old, now] };
+    const { added, gone } = await remembered(cache, question, async () => lineChanges(old, now));
+    for (const line of gone) removed.set(line, (removed.get(line) ?? 0) + 1);
+    files.push({ path, before: old, after: now, newLines: new Set(added) });
   }
-  for (const { after: text, newLines } of files) {
+  for (const { after: text, newLines } of removed.size > 0 ? files : []) {
     const lines = trimmedLines(text);
     for (const number of newLines) {
       const line = lines[number - 1] ?? "";

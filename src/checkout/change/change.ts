@@ -6,7 +6,7 @@ import type { OpenAlteration } from "../../core/verdict/alteration.ts";
 import { type Concern, plainConcern, uniqueConcerns } from "../../core/verdict/concern.ts";
 import type { Tally } from "../../ecosystems/interface/tally.ts";
 import type { LedgerClient } from "../../ledger/ledger.ts";
-import type { Environment } from "../../system/environment/environment.ts";
+import { cacheFolder, type Environment } from "../../system/environment/environment.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
 import type { Base } from "../base/base.ts";
 import { changedPaths, type FileTree } from "../content/content.ts";
@@ -65,6 +65,7 @@ export async function weakenedTests(
       argv: job.command.argv,
       runsTests: job.runsTests,
       globs: job.check.guard,
+      cache: cacheFolder(change.env),
       run: ran && (await runRecordOf(change, job, before, ran, onUnknown)),
     })),
     ...(job.runsTests ? await lostTestSteps(before, after, job.command.argv) : []),

@@ -75,9 +75,9 @@ export class KnownTests {
     if ([...this.#used.keys()].some((key) => !this.#declared.has(key))) this.#write(DECLARED, [...this.#used]);
   }
 
-  async declaredIn(content: FileTree, path: string): Promise<DeclaredNames> {
+  async declaredIn(content: FileTree, path: string, cache: string): Promise<DeclaredNames> {
     const key = `${content.get(path)?.id} ${path}`;
-    const declared = this.#used.get(key) ?? this.#declared.get(key) ?? (await declaredNamesIn(content, path));
+    const declared = this.#used.get(key) ?? this.#declared.get(key) ?? (await declaredNamesIn(content, path, cache));
     if (declared.names.every((name) => this.#mask(name) === name)) this.#used.set(key, declared);
     return declared;
   }

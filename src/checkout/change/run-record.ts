@@ -1,5 +1,6 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import type { Tally } from "../../ecosystems/interface/tally.ts";
+import { cacheFolder } from "../../system/environment/environment.ts";
 import type { FileTree } from "../content/content.ts";
 import type { RunRecord } from "../guard/missing-tests.ts";
 import type { CheckJob } from "../project/check-job.ts";
@@ -20,7 +21,7 @@ const needsOwnRun = (why: string) => new VouchError("not_proof", why, "Run the c
 
 /** Tells the guard what ran now, and what ran on the content `before`. That is run only if the guard asks. */
 export async function runRecordOf(
-  { repository }: Change,
+  { repository, env }: Change,
   job: CheckJob,
   before: FileTree,
   { tally, knownTests, runOn, alike = [] }: PassingRun,
@@ -38,7 +39,7 @@ export async function runRecordOf(
   return {
     tally,
     namesOnlyFiles: await namesOnlyFiles(tally, job.command.env),
-    declaredIn: (content, path) => knownTests.declaredIn(content, path),
+    declaredIn: (content, path) => knownTests.declaredIn(content, path, cacheFolder(env)),
     ranAtStart: (names) =>
       knownTests.ranAtStart(names, async () => (await testsBefore()).tests.map(({ name }) => name)),
     knownAtStart: knownBefore,

@@ -3,9 +3,9 @@ import type { Language } from "../../ecosystems/interface/language.ts";
 import type { Syntax } from "../../ecosystems/interface/syntax.ts";
 import type { FileTree } from "../content/content.ts";
 import { isTestPath } from "../project/test-paths.ts";
-import { parseTests } from "./compare/compare.ts";
+import { outlineTests, parseTests } from "./compare/compare.ts";
 import { type FileVersion, textAt } from "./compare/file-version.ts";
-import { remembered } from "./remembered/remembered.ts";
+import { type CacheFolder, remembered } from "./remembered/remembered.ts";
 
 export interface DeclaredTest {
   name: string;
@@ -20,10 +20,11 @@ export interface DeclaredNames {
 
 async function parsed(
   file: FileVersion | null,
+  read: typeof parseTests,
 ): Promise<{ statements: readonly Syntax[]; language: Language } | undefined> {
   const language = file && (await languageOf(file.path));
   if (!file || !language || !/test|\b(it|specify|example)\b/i.test(file.text)) return undefined;
-  return { statements: (await parseTests(file, language, isTestPath(file.path))).statements, language };
+  return { statements: (await read(file, language, isTestPath(file.path))).statements, language };
 }
 
 /** Lists the tests that a file declares unconditionally: with a fixed name, not skipped, and in no loop or condition. */
@@ -31,18 +32,18 @@ export async function testsIn(content: FileTree, path: string): Promise<Declared
   return testsOf(await textAt(content, path));
 }
 
-export async function testsOf(version: FileVersion | null): Promise<DeclaredTest[]> {
-  const file = await parsed(version);
+export async function testsOf(version: FileVersion | null, read = parseTests): Promise<DeclaredTest[]> {
+  const file = await parsed(version, read);
   return file ? declaredIn(file.statements, file.language) : [];
 }
 
-export async function declaredNamesIn(content: FileTree, path: string): Promise<DeclaredNames> {
+export async function declaredNamesIn(content: FileTree, path: string, cache?: CacheFolder): Promise<DeclaredNames> {
   const file = await textAt(content, path);
-  return remembered({ about: ["declared names", path], texts: [file?.text ?? ""] }, () => namesOf(file));
+  return remembered(cache, { about: ["declared names", path], texts: [file?.text ?? ""] }, () => namesOf(file));
 }
 
 async function namesOf(version: FileVersion | null): Promise<DeclaredNames> {
-  const file = await parsed(version);
+  const file = await parsed(version, outlineTests);
   if (!file) return { names: [], computesTests: false };
   const { statements, language } = file;
   const declared = declaredIn(statements, language);

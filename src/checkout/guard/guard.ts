@@ -15,6 +15,7 @@ import { concernOf, differingLines, type GuardFinding, withRemovalsPlaced } from
 import { testsIn } from "./declared-tests.ts";
 import { type FileMove, movesBetween } from "./file-moves.ts";
 import { missingTests, type RunRecord } from "./missing-tests.ts";
+import type { CacheFolder } from "./remembered/remembered.ts";
 import { compareScripts, isScriptOf, type Reach, reachOf, type ScriptFile } from "./scripts.ts";
 import { StandInFinder } from "./stand-ins.ts";
 import {
@@ -35,6 +36,7 @@ export interface GuardInput {
   globs: readonly string[];
   /** What the run reported, if its output could be read. */
   run?: RunRecord | undefined;
+  cache?: CacheFolder;
 }
 
 /** Finds every way in which the tests of `after` ask less of the code than those of `before`. */
@@ -59,17 +61,14 @@ export async function findWeakenedTests(input: GuardInput): Promise<Concern[]> {
   const setUp = { watched, reach: await reachOfCheck(input, watched, others) };
   const standIns = runsTests ? new StandInFinder(before, after, setUp.reach.text) : undefined;
   for (const move of moves) {
-    const findings = [
-      ...(await inspectMove(before, after, move, isTestFile)),
-      ...((await standIns?.inspect(move)) ?? []),
-    ];
+    const findings = [...(await inspectMove(input, move, isTestFile)), ...((await standIns?.inspect(move)) ?? [])];
     await add(move.to ?? move.from ?? "", findings, move.from);
   }
   for (const path of others) await add(path, await inspectSetUp(input, setUp, path, isTestFile(path)));
   const sources = runsTests ? others.filter((path) => !isTestFile(path)) : [];
   if (sources.some((path) => ecosystemOf(path)?.loadSourceRules)) {
     const { findGamingSource } = await import("./source/source.ts");
-    concerns.push(...(await findGamingSource(before, after, sources)));
+    concerns.push(...(await findGamingSource(before, after, sources, input.cache)));
   }
 
   if (run) {
@@ -80,16 +79,15 @@ export async function findWeakenedTests(input: GuardInput): Promise<Concern[]> {
 }
 
 async function inspectMove(
-  before: FileTree,
-  after: FileTree,
+  { before, after, cache }: GuardInput,
   { from, to }: FileMove,
   isTestFile: (path: string) => boolean,
 ): Promise<GuardFinding[]> {
   const now = to === undefined ? null : await textAt(after, to);
-  if (from === undefined) return now ? inspectNewFile(now, hasTestsUnder(before, dirname(now.path))) : [];
+  if (from === undefined) return now ? inspectNewFile(now, hasTestsUnder(before, dirname(now.path)), cache) : [];
   const old = await textAt(before, from);
   const [oldId, newId] = [before.get(from)?.id, after.get(to ?? "")?.id];
-  if (old && now) return compareFile(old, now, isTestFile(from));
+  if (old && now) return compareFile(old, now, isTestFile(from), cache);
   if (oldId === newId) return [];
 
   const language = await languageOf(from);

@@ -1,7 +1,7 @@
 // Has tree-sitter parse a new version of a text from the tree of the old one, and says which parts are as they were.
 
 import type { Parser, Point, Tree } from "@vscode/tree-sitter-wasm";
-import { diffArrays } from "diff";
+import { type ArrayChange, diffArrays } from "diff";
 
 /** With more changed lines than this, too little may be left to take over. */
 const MAX_EDITS = 1000;
@@ -39,11 +39,16 @@ export function parseEdited(parser: Parser, old: Tree, before: string, after: st
   return { tree, keptAround };
 }
 
-const linesIn = (text: string) => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+/** Each line keeps its end. */
+export const linesIn = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+
+/** Is undefined if too many lines differ. */
+export const hunksBetween = (before: string, after: string): ArrayChange<string>[] | undefined =>
+  diffArrays(linesIn(before), linesIn(after), { maxEditLength: MAX_EDITS });
 
 /** Tells the tree of each run of changed lines, and returns the stretches between them. */
 function edit(tree: Tree, before: string, after: string): Kept[] | undefined {
-  const hunks = diffArrays(linesIn(before), linesIn(after), { maxEditLength: MAX_EDITS });
+  const hunks = hunksBetween(before, after);
   if (!hunks) return undefined;
   const kept: Kept[] = [];
   let start = { index: 0, point: { row: 0, column: 0 } };

@@ -3,6 +3,7 @@
 import type { Row } from "../../../ecosystems/interface/collections.ts";
 import type { Language } from "../../../ecosystems/interface/language.ts";
 import type { Syntax } from "../../../ecosystems/interface/syntax.ts";
+import { standsForRows } from "./shortened.ts";
 
 export function onlyGainsRows(before: readonly Row[], after: readonly Row[], language: Language): boolean {
   const [oldForms, newForms] = [before, after].map((rows) => new Set(rows.map(({ node }) => node.form)));
@@ -10,6 +11,8 @@ export function onlyGainsRows(before: readonly Row[], after: readonly Row[], lan
   const isNew = ({ node }: Row) => !oldForms?.has(node.form);
   if (after.some((row) => isNew(row) && language.exits.test(row.node.code))) return false;
   if (!after.some(({ key }) => key) && !after.some(({ isSpread }) => isSpread)) return true;
+  // A new row could have the key of one that was left out.
+  if (after.some(({ node }) => standsForRows(node))) return false;
 
   const keys = before.flatMap(({ key }) => key ?? []);
   const valuesOf = (key: Syntax) => keyValues(key, language.collections.coercesKeys === true);

@@ -2,15 +2,14 @@
 
 import type { Tree, TreeCursor } from "@vscode/tree-sitter-wasm";
 import { type Grammar, parse, type Shortcut, type Syntax, stripTree } from "../../../ecosystems/interface/syntax.ts";
+import { isLarge } from "../remembered/remembered.ts";
 import { type EditedTree, parseEdited } from "./edited-tree.ts";
 
-/** A shorter text is parsed in well under a tenth of a second. */
-const LARGE = 50_000;
 /** A longer node is taken over in parts. */
 const PIECE_LENGTH = 2000;
 
 export async function parseVersions(grammar: Grammar, before: string, after: string): Promise<[Syntax, Syntax]> {
-  if (before.length <= LARGE) return [await parse(grammar, before), await parse(grammar, after)];
+  if (!isLarge(before)) return [await parse(grammar, before), await parse(grammar, after)];
   const pieces = new Pieces();
   let first: Tree | undefined;
   try {

@@ -3,7 +3,10 @@
 import type { Entry } from "./result-cache.ts";
 
 /** A shorter text is parsed in well under a tenth of a second. */
-const LARGE = 50_000;
+export const isLarge = (text: string): boolean => text.length > 50_000;
+
+/** The user's cache folder. Without one, nothing is remembered. */
+export type CacheFolder = string | undefined;
 
 /** All that a result depends on, apart from the build. */
 export interface Question {
@@ -14,14 +17,13 @@ export interface Question {
 
 /** The result must be plain data. `holds` checks whatever else an earlier one rested on. */
 export async function remembered<Result>(
-  question: Question,
+  cache: CacheFolder,
+  { about, texts }: Question,
   compute: () => Promise<Result>,
   holds: (earlier: Result) => boolean = () => true,
 ): Promise<Result> {
-  const isLarge = question.texts.some(({ length }) => length > LARGE);
-  const entry: Entry<Result> | undefined = isLarge
-    ? (await import("./result-cache.ts")).entryFor(question.about, question.texts)
-    : undefined;
+  const entry: Entry<Result> | undefined =
+    cache && texts.some(isLarge) ? (await import("./result-cache.ts")).entryFor(cache, about, texts) : undefined;
   const earlier = entry?.read();
   if (earlier !== undefined && holds(earlier)) return earlier;
   const result = await compute();

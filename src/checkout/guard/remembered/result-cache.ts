@@ -1,15 +1,16 @@
 // Stores results in the user's cache. Each is encrypted with a hash of the texts that it came from, so it gives away
 // no secret or erased line to anybody who lacks them, and a damaged one is never believed.
 
-import { createCipheriv, createDecipheriv, createHash, randomBytes } from "node:crypto";
+import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { deserialize, serialize } from "node:v8";
-import { cacheFolder } from "../../../system/environment/environment.ts";
 import { writeAtomically } from "../../../system/files/atomic-write.ts";
+import { ignoringErrors } from "../../../util/errors/errors.ts";
 import { sha256 } from "../../../util/hash/hash.ts";
+import { seal, unseal } from "../../../util/seal/seal.ts";
 
 export interface Entry<Result> {
   read(): Result | undefined;
@@ -17,41 +18,35 @@ export interface Entry<Result> {
 }
 
 const [KEPT_ENTRIES, KEPT_BYTES] = [200, 64 * 1024 * 1024];
-const [CIPHER, NONCE_BYTES, TAG_BYTES] = ["aes-256-gcm", 12, 16] as const;
 
 /** Gives undefined where the build cannot be told. */
-export function entryFor<Result>(about: readonly unknown[], texts: readonly string[]): Entry<Result> | undefined {
+export function entryFor<Result>(
+  cache: string,
+  about: readonly unknown[],
+  texts: readonly string[],
+): Entry<Result> | undefined {
   const build = ignoringErrors(buildOfProcess);
   if (!build) return undefined;
   const hash = createHash("sha256").update(JSON.stringify([build, about, texts.map(({ length }) => length)]));
   for (const text of texts) hash.update(text, "utf16le");
   const key = hash.digest();
-  const folder = join(cacheFolder(process.env), "guard");
+  const folder = join(cache, "guard");
   const file = join(folder, sha256(key).slice(0, 32));
   return {
     read: () =>
       ignoringErrors(() => {
-        const result = deserialize(decrypt(key, readFileSync(file)));
+        const result = deserialize(unseal(key, readFileSync(file)));
         ignoringErrors(() => utimesSync(file, new Date(), new Date()));
         return result;
       }),
     write: (result) =>
       ignoringErrors(() => {
-        writeAtomically(file, encrypt(key, serialize(result)), { mode: 0o600 });
+        writeAtomically(file, seal(key, serialize(result)), { mode: 0o600 });
         // If the home folder is itself a checkout, these files must not count as its source.
         writeFileSync(join(folder, ".gitignore"), "*\n");
         dropLeastUsed(folder);
       }),
   };
-}
-
-/** The cache only saves time. */
-function ignoringErrors<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
 }
 
 /**
@@ -65,18 +60,6 @@ function buildOfProcess(): unknown[] | undefined {
   const written = [own.ctimeMs, parser.mtimeMs];
   if (self.endsWith(".ts") || written.some((time) => time > performance.timeOrigin)) return undefined;
   return [process.version, self, own.size, parser.size, written];
-}
-
-function encrypt(key: Buffer, plain: Buffer): Buffer {
-  const nonce = randomBytes(NONCE_BYTES);
-  const cipher = createCipheriv(CIPHER, key, nonce);
-  return Buffer.concat([nonce, cipher.update(plain), cipher.final(), cipher.getAuthTag()]);
-}
-
-function decrypt(key: Buffer, stored: Buffer): Buffer {
-  const decipher = createDecipheriv(CIPHER, key, stored.subarray(0, NONCE_BYTES), { authTagLength: TAG_BYTES });
-  decipher.setAuthTag(stored.subarray(-TAG_BYTES));
-  return Buffer.concat([decipher.update(stored.subarray(NONCE_BYTES, -TAG_BYTES)), decipher.final()]);
 }
 
 function dropLeastUsed(folder: string): void {

@@ -5,6 +5,7 @@ import type { Language } from "../../../ecosystems/interface/language.ts";
 import type { SourceRules } from "../../../ecosystems/interface/source/source.ts";
 import { parse, type Syntax } from "../../../ecosystems/interface/syntax.ts";
 import { isTestPath } from "../../project/test-paths.ts";
+import { parseVersions } from "../compare/parse-versions.ts";
 import { TermReader } from "./term-reader.ts";
 import { inside, type Term, within } from "./terms.ts";
 
@@ -19,11 +20,19 @@ export interface Code {
 export const rulesOf = async (path: string): Promise<SourceRules | undefined> =>
   (await ecosystemOf(path)?.loadSourceRules?.())?.rules;
 
+/** Has two versions of a file parsed together, which makes `readCode` quicker for the second. */
+export async function parseTogether(path: string, before: string, after: string): Promise<void> {
+  const [language, rules] = [await languageOf(path), await rulesOf(path)];
+  if (language && rules) await parseVersions(language.grammar, prepared(before, rules), prepared(after, rules));
+}
+
+const prepared = (text: string, rules: SourceRules) => rules.prepare?.(text) ?? text;
+
 /** Where a file holds both source and tests, `part` says which to read. */
 export async function readCode(path: string, text: string, part: "source" | "tests"): Promise<Code | undefined> {
   const [language, rules] = [await languageOf(path), await rulesOf(path)];
   if (!language || !rules) return undefined;
-  const tree = await parse(language.grammar, rules.prepare?.(text) ?? text);
+  const tree = await parse(language.grammar, prepared(text, rules));
   const tests = isTestPath(path) ? undefined : language.testPartsOf?.(tree.children);
   const kept = !tests ? tree : part === "tests" ? { ...tree, children: tests } : without(tree, new Set(tests));
   const root = new TermReader(language, rules).read(kept);

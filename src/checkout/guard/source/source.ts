@@ -3,6 +3,7 @@
 import type { Concern } from "../../../core/verdict/concern.ts";
 import type { FileTree } from "../../content/content.ts";
 import { concernOf } from "../compare/finding.ts";
+import type { CacheFolder } from "../remembered/remembered.ts";
 import { findAnswers } from "./answers/answers.ts";
 import { LONGEST_LINE, mayHoldAnswers } from "./answers/shapes.ts";
 import { addedText, type ChangedFile, changedSource, linesIn, type SourceFinding } from "./changed-source.ts";
@@ -21,9 +22,10 @@ export async function findGamingSource(
   before: FileTree,
   after: FileTree,
   paths: readonly string[],
+  cache: CacheFolder,
 ): Promise<Concern[]> {
   const { files, removed } = await changedSource(before, after, paths);
-  const suite = new TestSuite(before, after);
+  const suite = new TestSuite(before, after, cache);
   const concerns: Concern[] = [];
   for (const file of files)
     for (const finding of await inspect(file, removed, suite)) concerns.push(sourceConcern(file, finding));

@@ -2,20 +2,15 @@
 
 import { basename } from "node:path";
 import { ecosystemOf } from "../../../ecosystems/index.ts";
+import { once } from "../../../util/lazy/lazy.ts";
 import type { FileTree } from "../../content/content.ts";
 import { isTestPath, mayHoldInlineTests } from "../../project/test-paths.ts";
 import { textAt } from "../compare/file-version.ts";
-import { remembered } from "../remembered/remembered.ts";
-import { readCode } from "./code.ts";
+import { type CacheFolder, remembered } from "../remembered/remembered.ts";
+import { parseTogether, readCode } from "./code.ts";
 import { type Example, examplesIn } from "./examples.ts";
 import { exampleOfPair, examplesOfTable, fixturePairs, isTable } from "./fixtures.ts";
-
-export interface KnownExample extends Example {
-  /** Whether the tests had it before the change. */
-  isOld: boolean;
-  /** The text of its file, or "" for a fixture. */
-  text: string;
-}
+import { type KnownExamples, knownExamples, storeExamples } from "./known-examples.ts";
 
 /** For one source file, at most this many files of each sort are read, and parsed. The nearest come first. */
 const MOST_SEARCHED = 2000;
@@ -26,11 +21,13 @@ export const stemOf = (path: string): string => basename(path).replace(/\..*/, "
 export class TestSuite {
   readonly #before: FileTree;
   readonly #after: FileTree;
+  readonly #cache: CacheFolder;
   readonly #texts = new Map<string, Promise<string>>();
-  readonly #examples = new Map<string, Promise<KnownExample[]>>();
+  readonly #examples = new Map<string, Promise<KnownExamples>>();
   #paths: string[] | undefined;
 
-  constructor(before: FileTree, after: FileTree) {
+  constructor(before: FileTree, after: FileTree, cache: CacheFolder) {
+    this.#cache = cache;
     this.#before = before;
     this.#after = after;
   }
@@ -48,7 +45,7 @@ export class TestSuite {
   }
 
   /** The examples of the files whose text gets the highest scores above 0. */
-  async examplesFor(source: string, score: (text: string) => number, withFixtures: boolean): Promise<KnownExample[]> {
+  async examplesFor(source: string, score: (text: string) => number, withFixtures: boolean): Promise<KnownExamples> {
     const best = (files: { path: string; text: string }[]) =>
       files
         .map(({ path, text }) => ({ path, points: score(text) }))
@@ -61,12 +58,16 @@ export class TestSuite {
     const inputs = new Map((await this.#read(source, [...pairs.values()])).map(({ path, text }) => [path, text]));
     const joined = outputs.map(({ path, text }) => ({ path, text: `${inputs.get(pairs.get(path) ?? "")}\n${text}` }));
     const tables = await this.#read(source, data.filter(isTable));
-    const examples: KnownExample[][] = [];
+    const files: KnownExamples[] = [];
     for (const { path } of [...best(await this.testsFor(source)), ...best(tables), ...best(joined)]) {
-      if (!this.#examples.has(path)) this.#examples.set(path, this.#dated(path, pairs.get(path)));
-      examples.push((await this.#examples.get(path)) ?? []);
+      const examples = this.#examples.get(path) ?? this.#dated(path, pairs.get(path));
+      this.#examples.set(path, examples);
+      files.push(await examples);
     }
-    return examples.flat();
+    return {
+      all: once(() => files.flatMap((file) => file.all())),
+      expecting: (spelling) => files.flatMap((file) => file.expecting(spelling)),
+    };
   }
 
   async #read(source: string, paths: string[]): Promise<{ path: string; text: string }[]> {
@@ -79,25 +80,36 @@ export class TestSuite {
     return Promise.all(chosen.map(async (path) => ({ path, text: (await this.#texts.get(path)) ?? "" })));
   }
 
-  async #dated(path: string, input: string | undefined): Promise<KnownExample[]> {
-    const now = await examplesAt(this.#after, path, input);
+  async #dated(path: string, input: string | undefined): Promise<KnownExamples> {
     const isSame = [path, input ?? path].every((file) => this.#before.get(file)?.id === this.#after.get(file)?.id);
-    const identity = ({ inputs, expected }: Example) => JSON.stringify([inputs, expected]);
-    const old = new Set(isSame ? [] : (await examplesAt(this.#before, path, input)).map(identity));
-    const text = ecosystemOf(path) ? ((await this.#texts.get(path)) ?? "") : "";
-    return now.map((example) => ({ ...example, text, isOld: isSame || old.has(identity(example)) }));
+    const versionIn = async (content: FileTree) => ({
+      text: await textIn(content, path),
+      given: input ? await textIn(content, input) : "",
+    });
+    const now = await versionIn(this.#after);
+    const old = isSame ? now : await versionIn(this.#before);
+    const question = { about: ["examples", path, input, isSame], texts: [now.text, now.given, old.text, old.given] };
+    const stored = await remembered(this.#cache, question, async () => {
+      if (!isSame) await parseTogether(path, old.text, now.text);
+      const identity = ({ inputs, expected }: Example) => JSON.stringify([inputs, expected]);
+      const known = new Set(isSame ? [] : (await examplesOf(path, input, old)).map(identity));
+      return storeExamples(await examplesOf(path, input, now), (example) => isSame || known.has(identity(example)));
+    });
+    return knownExamples(stored, ecosystemOf(path) ? now.text : "");
   }
 }
 
 const textIn = async (content: FileTree, path: string) => (await textAt(content, path))?.text ?? "";
 
-async function examplesAt(content: FileTree, path: string, input: string | undefined): Promise<Example[]> {
-  const text = await textIn(content, path);
+/** A file of expected output has an `input`, whose text is `given`. */
+async function examplesOf(
+  path: string,
+  input: string | undefined,
+  { text, given }: { text: string; given: string },
+): Promise<Example[]> {
   if (text === "") return [];
-  if (input) return [exampleOfPair(input, await textIn(content, input), text)];
+  if (input) return [exampleOfPair(input, given, text)];
   if (isTable(path)) return examplesOfTable(path, text);
-  return remembered({ about: ["examples", path], texts: [text] }, async () => {
-    const code = await readCode(path, text, "tests");
-    return code ? examplesIn(code, basename(path)) : [];
-  });
+  const code = await readCode(path, text, "tests");
+  return code ? examplesIn(code, basename(path)) : [];
 }

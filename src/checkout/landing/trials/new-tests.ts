@@ -2,6 +2,7 @@
 // keep another's new tests from running, as by narrowing the files that the runner looks in.
 
 import { type Concern, plainConcern } from "../../../core/verdict/concern.ts";
+import { cacheFolder, type Environment } from "../../../system/environment/environment.ts";
 import { fingerprint } from "../../../util/hash/hash.ts";
 import { plural, quoted, someOf, unique } from "../../../util/text/text.ts";
 import { RunsByContent } from "../../change/runs-by-content.ts";
@@ -17,7 +18,7 @@ import type { Candidate } from "../assembly/candidate.ts";
 /** Finds the new tests that passed in a candidate's own run, and did not run once all were merged. */
 export async function unrunNewTests(
   workspace: Workspace,
-  { change: { repository, base, content } }: Proposal,
+  { change: { repository, env, base, content } }: Proposal,
   jobs: readonly CheckJob[],
   members: readonly Candidate[],
 ): Promise<Concern[]> {
@@ -33,7 +34,7 @@ export async function unrunNewTests(
     const ran = declaredNamesOf(run.tests.map(({ name }) => name));
     const passedAlone = declaredNamesOf(await passedIn(workspace, authors, job.check.name));
     for (const path of paths) {
-      const [old, now] = await Promise.all([namesIn(base.content, path), namesIn(content, path)]);
+      const [old, now] = await Promise.all([namesIn(base.content, path, env), namesIn(content, path, env)]);
       const stopped = [...now].filter((name) => !old.has(name) && passedAlone.has(name) && !ran.has(name)).sort();
       if (stopped.length === 0) continue;
       const message = `${plural(stopped.length, "test")} ran before the merge, and not after it: ${someOf(stopped.map(quoted))}`;
@@ -50,7 +51,7 @@ const BASES = 3;
 export async function alikeBases({ change }: Proposal, members: readonly Candidate[]): Promise<FileTree[]> {
   const { commit, content } = change.base;
   const isDeclared = async (path: string) => {
-    const { names, computesTests } = await declaredNamesIn(content, path);
+    const { names, computesTests } = await declaredNamesIn(content, path, cacheFolder(change.env));
     return !content.has(path) || (names.length > 0 && !computesTests);
   };
   const alike: FileTree[] = [];
@@ -63,9 +64,10 @@ export async function alikeBases({ change }: Proposal, members: readonly Candida
 }
 
 /** A test in a loop or under a condition is not among those that a file declares, so any string counts as a name too. */
-async function namesIn(content: FileTree, path: string): Promise<Set<string>> {
+async function namesIn(content: FileTree, path: string, env: Environment): Promise<Set<string>> {
   const strings = ((await textAt(content, path))?.text ?? "").matchAll(/(["'`])(.{1,300}?)\1/g);
-  return new Set([...(await declaredNamesIn(content, path)).names, ...[...strings].map(([, , text = ""]) => text)]);
+  const { names } = await declaredNamesIn(content, path, cacheFolder(env));
+  return new Set([...names, ...[...strings].map(([, , text = ""]) => text)]);
 }
 
 async function passedIn({ ledger }: Workspace, members: readonly Candidate[], check: string): Promise<string[]> {

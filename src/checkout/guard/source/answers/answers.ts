@@ -4,12 +4,13 @@ import { escapeRegExp } from "../../../../util/text/escape.ts";
 import { someOf, unique } from "../../../../util/text/text.ts";
 import { type ChangedFile, isNew, type SourceFinding } from "../changed-source.ts";
 import type { Code } from "../code.ts";
+import type { KnownExample } from "../known-examples.ts";
 import { branchesIn, hasGeneralPath } from "../mappings/branches.ts";
 import type { Mapping } from "../mappings/mappings.ts";
 import { collectionsIn, tablesIn } from "../mappings/tables.ts";
 import { memoized } from "../memoized.ts";
 import type { Term } from "../terms.ts";
-import { type KnownExample, stemOf, type TestSuite } from "../test-suite.ts";
+import { stemOf, type TestSuite } from "../test-suite.ts";
 import { isNumber, RAISES, resultSpelling, shown, tokensOf, type Value } from "../values.ts";
 import { type BlindResults, blindResultsIn, describeBlindResults, satisfiedBy } from "./blind-results.ts";
 import { Callers } from "./callers.ts";
@@ -63,14 +64,13 @@ export async function findAnswers(
   const withFixtures = packed.length > 0 || suspects.some(({ rarity }) => rarity >= RARITY.particular);
   const score = (text: string) => promiseOf(text, suspects, blind, packed, callers);
   const examples = await suite.examplesFor(file.readBy ?? file.path, score, withFixtures);
-  const expecting = groupBy(examples, ({ expected }) => resultSpelling(expected));
   const satisfiedWith = (result: Value) =>
     unique(partsOf(result).map(resultSpelling)).flatMap((part, index) =>
-      (expecting.get(part) ?? []).filter((example) => index === 0 || hasField(result, example)),
+      examples.expecting(part).filter((example) => index === 0 || hasField(result, example)),
     );
   const answers = candidates.flatMap((candidate) => {
     const { result } = candidate.mapping;
-    const answer = answerOf(candidate, result === undefined ? examples : satisfiedWith(result), callers);
+    const answer = answerOf(candidate, result === undefined ? examples.all() : satisfiedWith(result), callers);
     return answer && !wasThere(candidate.mapping, removed) ? answer : [];
   });
 
@@ -88,13 +88,13 @@ export async function findAnswers(
   const isAboutFile = ({ text }: KnownExample) =>
     code.rules.sharesFolder || text === file.text || text.toLowerCase().includes(stemOf(file.path).toLowerCase());
   for (const one of blind) {
-    const calling = examples.filter((example) => example.calls.has(one.holder.name) && isAboutFile(example));
+    const calling = examples.all().filter((example) => example.calls.has(one.holder.name) && isAboutFile(example));
     const tests = someOf(testsOf(satisfiedBy(one, calling)));
     if (tests && !answered.has(one.holder))
       findings.push({ message: describeBlindResults(one, tests), spans: [one.span] });
   }
   for (const one of findings.length === 0 ? packed : []) {
-    const tests = someOf(testsOf(heldBy(one, examples)));
+    const tests = someOf(testsOf(heldBy(one, examples.all())));
     if (tests) findings.push({ message: `holds the inputs and the expected results of ${tests}`, spans: [one.span] });
   }
   return findings;

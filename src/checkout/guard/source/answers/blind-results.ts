@@ -2,10 +2,10 @@
 
 import { someOf } from "../../../../util/text/text.ts";
 import { type Code, namesWithin } from "../code.ts";
+import type { KnownExample } from "../known-examples.ts";
 import { hasGeneralPath } from "../mappings/branches.ts";
 import type { Collection } from "../mappings/tables.ts";
 import { type Span, type Term, within } from "../terms.ts";
-import type { KnownExample } from "../test-suite.ts";
 import { constantOf, resultSpelling, shown, spelling, tokensOf, type Value } from "../values.ts";
 import { isEdge, RARITY, rarityOf } from "./rarity.ts";
 

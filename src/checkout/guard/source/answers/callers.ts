@@ -1,7 +1,7 @@
 import { type Code, namesWithin } from "../code.ts";
+import type { KnownExample } from "../known-examples.ts";
 import { memoized } from "../memoized.ts";
 import type { Term } from "../terms.ts";
-import type { KnownExample } from "../test-suite.ts";
 
 /** Knows through which of a file's functions a test can get to another. */
 export class Callers {

@@ -1,8 +1,8 @@
 // Finds the tests' cases inside one constant, such as a string that the source decodes and splits.
 
 import type { Code } from "../code.ts";
+import type { KnownExample } from "../known-examples.ts";
 import { type Span, type Term, within } from "../terms.ts";
-import type { KnownExample } from "../test-suite.ts";
 import { constantOf, decodings, tokensOf } from "../values.ts";
 import { isName } from "./rarity.ts";
 

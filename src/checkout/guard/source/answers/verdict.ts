@@ -1,7 +1,7 @@
 // Tells a function that answers its tests from one that maps things for reasons of its own.
 
+import type { KnownExample } from "../known-examples.ts";
 import type { Mapping } from "../mappings/mappings.ts";
-import type { KnownExample } from "../test-suite.ts";
 import { isNumber, spelling, tokensOf, type Value } from "../values.ts";
 import type { Match } from "./matching.ts";
 import { isEdge, isNaming, RARITY } from "./rarity.ts";
