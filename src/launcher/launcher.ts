@@ -21,6 +21,8 @@ const REFUSED = 2;
  * ordinary change this costs more than it saves. It is set before any chunk loads, since a code cache holds for one set of flags.
  */
 function optimiseParsersLate(): void {
+  // Node's own modules have a code cache too, which holds only until a flag changes.
+  for (const name of ["child_process", "crypto", "fs/promises", "os", "zlib"]) require(`node:${name}`);
   (require("node:v8") as typeof v8).setFlagsFromString("--wasm-tiering-budget=500000000");
 }
 
