@@ -5,9 +5,11 @@ import { join } from "node:path";
 import { compare, leastCosts } from "./measure.mjs";
 import { makeProject } from "./project.mjs";
 
-const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 5);
+const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3);
 /** The ratio stands for two seconds, where the first row takes a third of one. */
 const TARGET = { maxRatio: 6, maxMiB: 250 };
+/** A file that has not changed may cost no more than ten lines do the first time. */
+const UNCHANGED = { maxRatio: 1, maxMiB: 250 };
 
 const numbers = (count) => [...Array(count).keys()];
 /** Ten lines for each test. */
@@ -37,6 +39,9 @@ for (const [given, name, wanted] of cases) test(name, () => assert.equal(f(given
 `;
 
 const JS = "test/cases.test.js";
+const SOURCE = "export function f(given) {\n  return given + 1;\n}\n";
+const ANSWERING = SOURCE.replace("\n", "\n  if (given === 4321) return 4322;\n");
+
 const FILES = [
   ["10 lines", JS, javascript, 1],
   ["2,000 lines", JS, javascript, 200],
@@ -53,6 +58,7 @@ function projectWith(scratch, name, path, textOf, count) {
   project.env.XDG_CACHE_HOME = join(scratch, `${name}-cache`);
   project.write("vouch.toml", '[checks.tests]\nrun = ["printf", "TAP version 13\\nok 1 - a\\n1..1\\n"]\n');
   project.write(path, textOf(numbers(count)));
+  project.write("src/f.js", SOURCE);
   for (const args of [
     ["add", "--all"],
     ["commit", "--message", "Add tests"],
@@ -61,26 +67,44 @@ function projectWith(scratch, name, path, textOf, count) {
   project.vouch("add", "Add a test");
   project.vouch("start", "T-1");
   project.write(path, textOf(numbers(count).toSpliced(count >> 1, 0, count)));
-  project.vouch("run");
   return project;
 }
 
+let edits = 0;
+
+/** The first run on a project's change, and a later one after `edit`. */
+function runsOn(project, name, prints, edit = () => project.write("README.md", `Edit ${edits++}\n`)) {
+  const forget = () => {
+    edit();
+    for (const folder of [join(project.env.XDG_CACHE_HOME, "vouch/guard"), join(project.cwd, ".git/vouch/rolls")])
+      rmSync(folder, { recursive: true, force: true });
+  };
+  return [
+    project.vouchSubject(name, ["run"], { prepare: forget, prints }),
+    project.vouchSubject("  again, after another file changed", ["run"], { prepare: edit, prints }),
+  ];
+}
+
+/** The tests are read for their examples too. The source is edited before each run. */
+function withAnswer(scratch, label, rows) {
+  const project = projectWith(scratch, `guard-answer${rows}`, JS, (ids) => table(ids.map((id) => id + 4320)), rows);
+  const edit = () => project.write("src/f.js", `${ANSWERING}// Edit ${edits++}\n`);
+  return runsOn(project, `${label}, and an answer`, /returns 4322 for exactly the input/, edit);
+}
+
 export function benchGuard(scratch) {
-  let edits = 0;
-  const subjects = FILES.flatMap(([label, ...file], index) => {
-    const project = projectWith(scratch, `guard${index}`, ...file);
-    const editOther = () => project.write("README.md", `Edit ${edits++}\n`);
-    const forget = () => {
-      editOther();
-      for (const folder of [join(project.env.XDG_CACHE_HOME, "vouch/guard"), join(project.cwd, ".git/vouch/rolls")])
-        rmSync(folder, { recursive: true, force: true });
-    };
-    const run = (name, prepare) =>
-      project.vouchSubject(name, ["run"], { prepare, prints: /^✓ tests[^?]*$/, ...(index > 0 && TARGET) });
+  const added = FILES.flatMap(([label, ...file], index) => {
+    const [first, again] = runsOn(projectWith(scratch, `guard${index}`, ...file), label, /^✓ tests[^?]*$/);
     return index === 0
-      ? run(label, forget)
-      : [run(label, forget), run("  again, after another file changed", editOther)];
+      ? first
+      : [
+          { ...first, ...TARGET },
+          { ...again, ...UNCHANGED },
+        ];
   });
+  const [small] = withAnswer(scratch, "a table of 10 rows", 10);
+  const [large, largeAgain] = withAnswer(scratch, "a table of 1.9 MB", 68_000);
+  const subjects = [...added, small, large, { ...largeAgain, ...UNCHANGED, against: small, maxRatio: 1.5 }];
   const costs = leastCosts(subjects, scratch, ROUNDS).map(({ cpu }) => cpu);
   return compare("Processor time of `vouch run` after one test is added", subjects, scratch, costs);
 }

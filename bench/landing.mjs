@@ -6,7 +6,9 @@ import { openVouch } from "../dist/lib/index.js";
 import { report, times } from "./measure.mjs";
 import { makeProject } from "./project.mjs";
 
-const SIZES = [1, 12, 100];
+const SIZES = [1, 12, 120];
+/** Beyond this, one by one takes minutes, and is known to cost a run for each task. */
+const MOST_SINGLY = 12;
 const [TESTS, WAIT_MS] = [10, 30];
 const SUITE = ["node", "--test", "test/parts.test.js"];
 
@@ -77,11 +79,15 @@ async function compareAt(project, counter, count, hasClash) {
         throw new Error(`${lander.name} landed ${landed} of ${count}, or left main failing.`);
       return { time, runs };
     });
-  const [plain, landing] = [await measure(oneByOne), await measure(together)];
-  const figures = [plain, landing].flatMap(({ runs, time }) => [`${runs}`, `${(time / 1000).toFixed(1)} s`]);
+  const plain = count <= MOST_SINGLY ? await measure(oneByOne) : undefined;
+  const landing = await measure(together);
+  const figuresOf = ({ runs, time }) => [`${runs}`, `${(time / 1000).toFixed(1)} s`];
+  const figures = plain
+    ? [...figuresOf(plain), ...figuresOf(landing), times(landing.time / plain.time)]
+    : ["", "", ...figuresOf(landing), ""];
   const most = mostRuns(count, hasClash);
   const name = `${count} ${hasClash ? "with one clash" : "sound"}`;
-  return report(name, [...figures, times(landing.time / plain.time)], `${most} runs`, landing.runs <= most);
+  return { time: landing.time, isMet: report(name, figures, `${most} runs`, landing.runs <= most) };
 }
 
 export async function benchLanding(scratch) {
@@ -101,7 +107,7 @@ export async function benchLanding(scratch) {
 
   console.log("\nLanding, against merging and testing one by one");
   report("tasks", ["runs", "singly", "runs", "land", "ratio"]);
-  const verdicts = [];
+  const [sound, clashing] = [[], []];
   let finished = 0;
   for (const count of SIZES) {
     await finishTasks(finished + 1, count - 1);
@@ -109,11 +115,21 @@ export async function benchLanding(scratch) {
     if (count > 1)
       await andUndo(project, async () => {
         await finishTasks(count, count, () => count / 2);
-        verdicts.push(await compareAt(project, counter, count, true));
+        clashing.push(await compareAt(project, counter, count, true));
       });
     await finishTasks(count, count);
-    verdicts.push(await compareAt(project, counter, count, false));
+    sound.push(await compareAt(project, counter, count, false));
     finished = count;
   }
-  return verdicts.every(Boolean);
+  const [usual, large] = SIZES.slice(-2);
+  const growths = Object.entries({ sound, "with one clash": clashing }).map(([name, results]) => {
+    const ratio = results.at(-1).time / results.at(-2).time;
+    return report(
+      `${large} against ${usual}, ${name}`,
+      ["", "", "", "", times(ratio)],
+      `${large / usual}×`,
+      ratio <= large / usual,
+    );
+  });
+  return [...sound, ...clashing].every(({ isMet }) => isMet) && growths.every(Boolean);
 }

@@ -54,7 +54,11 @@ if (!names.every((name) => name in BENCHMARKS))
 const scratch = mkdtempSync(join(tmpdir(), "vouch-bench-"));
 console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}`);
 try {
-  for (const name of names) if (!(await BENCHMARKS[name](scratch))) process.exitCode = 1;
+  for (const name of names) {
+    const began = performance.now();
+    if (!(await BENCHMARKS[name](scratch))) process.exitCode = 1;
+    console.log(`  (${name} took ${((performance.now() - began) / 1000).toFixed(0)} s)`);
+  }
 } finally {
   if (process.env.BENCH_KEEP) console.log(`\nKept ${scratch}`);
   else rmSync(scratch, { recursive: true, force: true });

@@ -29,7 +29,7 @@ export function sampleInTurns(subjects, { warmUps = WARM_UPS, rounds = ROUNDS } 
   const samples = subjects.map(() => []);
   for (let round = -warmUps; round < rounds; round++) {
     for (const [index, subject] of subjects.entries()) {
-      if (subject.every && round !== -1 && round % subject.every !== subject.every >> 1) continue;
+      if (subject.every && round !== -1 && round % subject.every !== Math.min(subject.every >> 1, rounds - 1)) continue;
       const elapsed = runOnce(subject);
       if (round >= 0) samples[index].push(elapsed);
     }

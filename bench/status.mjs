@@ -6,7 +6,8 @@ import { compare, peakMemory, report, timeInTurns, times } from "./measure.mjs";
 import { makeProject } from "./project.mjs";
 
 const [FEW, MANY] = [20_000, 200_000];
-const MAX_RATIO = 1.4;
+/** To the floor, and to `git status`. */
+const [MAX_RATIO, MAX_RATIO_TO_GIT] = [1.4, 3];
 
 /** Of the time for each of many files to that for each of few. */
 const MAX_GROWTH = 1.1;
@@ -38,7 +39,19 @@ async function subjectsOn(scratch, name, files, more) {
 }
 
 export async function benchStatus(scratch) {
-  return compare(`${FEW.toLocaleString("en")} files`, await subjectsOn(scratch, "status", FEW), scratch);
+  const subjects = await subjectsOn(scratch, "status", FEW);
+  const medians = timeInTurns(subjects);
+  const [, fresh, stale, git] = medians;
+  const ratio = Math.max(fresh, stale) / git;
+  return [
+    compare(`${FEW.toLocaleString("en")} files`, subjects, scratch, medians),
+    report(
+      "vouch status against git status",
+      ["", times(ratio), ""],
+      `${MAX_RATIO_TO_GIT}×`,
+      ratio <= MAX_RATIO_TO_GIT,
+    ),
+  ].every(Boolean);
 }
 
 function benchLargeFile(scratch) {
