@@ -24,7 +24,7 @@ import type { CallControls, Workspace } from "../checkout/workspace/workspace.ts
 import { VouchError } from "../core/errors/errors.ts";
 import { filteringSecrets } from "../ledger/filter-secrets.ts";
 import type { Ledger, LedgerClient, LedgerOptions, StoreLocation } from "../ledger/ledger.ts";
-import type { Environment } from "../system/environment/environment.ts";
+import { type Environment, withUpperCasePath } from "../system/environment/environment.ts";
 import { unlessDiskFails } from "../system/files/files.ts";
 import { once } from "../util/lazy/lazy.ts";
 
@@ -64,7 +64,8 @@ export interface Workspaces {
 
 /** Joins checkouts to their ledgers. Each ledger is opened by the first call to it. */
 export function openWorkspaces(options: VouchOptions, { isHurried = false } = {}): Workspaces {
-  const { env = process.env, clock = Date.now } = options;
+  const { clock = Date.now } = options;
+  const env = withUpperCasePath(options.env ?? process.env);
   const ledgers = new Map<string, Promise<Ledger>>();
 
   function ledgerAt(location: StoreLocation, person: () => Promise<string>): Promise<Ledger> {

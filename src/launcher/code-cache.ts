@@ -1,4 +1,4 @@
-import { mkdirSync, openSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script, type ScriptOptions } from "node:vm";
 import { writeAtomically } from "../system/files/atomic-write.ts";
@@ -13,8 +13,7 @@ type Entries = Map<string, () => Buffer>;
 const HEADER_BYTES = 16 * 1024;
 
 /** A cache file is a line of JSON with the name and length of each chunk's data, and then the data. */
-function unpack(file: string): Entries {
-  const fd = openSync(file, "r");
+function unpack(fd: number): Entries {
   const header = readSpan(fd, [0, HEADER_BYTES]);
   let end = header.indexOf("\n") + 1;
   const lengths: [string, number][] = JSON.parse(header.toString("latin1", 0, end));
@@ -42,6 +41,7 @@ export class CodeCache {
   readonly #build: string;
   readonly #folder: string | undefined;
   readonly #name: string;
+  readonly #fd: number | undefined;
   readonly #entries: Entries;
   readonly #scripts = new Map<string, Script>();
   #isIncomplete = false;
@@ -52,7 +52,9 @@ export class CodeCache {
     this.#build = build;
     this.#folder = folder;
     this.#name = `${build}-${process.version}-${process.arch}-${command}`;
-    this.#entries = (folder && ignoringErrors(() => unpack(join(folder, this.#name)))) || new Map();
+    const fd = folder ? ignoringErrors(() => openSync(join(folder, this.#name), "r")) : undefined;
+    this.#fd = fd;
+    this.#entries = (fd !== undefined && ignoringErrors(() => unpack(fd))) || new Map();
   }
 
   compile(name: string, source: string, options: ScriptOptions): Script {
@@ -72,7 +74,10 @@ export class CodeCache {
       // If the home folder is itself a checkout, these files must not count as its source.
       writeFileSync(join(folder, ".gitignore"), "*\n");
       for (const [name, script] of this.#scripts) this.#entries.set(name, () => script.createCachedData());
-      writeAtomically(join(folder, this.#name), pack(this.#entries), { flush: true });
+      const data = pack(this.#entries);
+      // Windows cannot replace a file that is open.
+      if (this.#fd !== undefined) closeSync(this.#fd);
+      writeAtomically(join(folder, this.#name), data, { flush: true });
       for (const name of readdirSync(folder)) {
         const path = join(folder, name);
         if (!name.startsWith(this.#build) && Date.now() - statSync(path).mtimeMs > UNUSED_FOR) rmSync(path);

@@ -35,7 +35,7 @@ export type Launched = (HarnessResult | { outcome: "timeout" | "interruption"; t
 };
 
 export const isInstalled = (harness: HookedHarness, env: Environment): boolean =>
-  which.sync(HARNESSES[harness].program, { path: env.PATH ?? env.Path, nothrow: true }) !== null;
+  which.sync(HARNESSES[harness].program, { path: env.PATH, nothrow: true }) !== null;
 
 /** The named harness, or else the first that is installed. */
 export function findHarness(named: HookedHarness | undefined, env: Environment): HookedHarness {

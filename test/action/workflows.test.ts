@@ -21,6 +21,11 @@ test("the workflows in the docs pass actionlint", { tags: ["slow"], skip: lacksA
   expect(box.exec(["actionlint"])).toMatchObject({ status: 0, stdout: "" });
 });
 
+test("the project's own workflow passes actionlint", { tags: ["slow"], skip: lacksActionlint }, () => {
+  const box = sandbox({ ".github/workflows/ci.yml": read(".github/workflows/ci.yml") });
+  expect(box.exec(["actionlint"])).toMatchObject({ status: 0, stdout: "" });
+});
+
 test("the docs name each input and output of the Action", () => {
   const { inputs, outputs } = load(read("action.yml"));
   const rows = read("docs/ci.md").match(/(?<=^\| `)[a-z-]+(?=` \|)/gm);

@@ -59,11 +59,24 @@ test("the packed package has a working command and a typed library", { tags: "sl
   expect(box.sh("node ../use.mjs")).toBe("verified\n");
 });
 
-test("the packed package judges a branch, plays the demo and serves MCP", { tags: "slow" }, () => {
+test("the packed package passes the smoke test, also where the temporary folder is behind a link as on macOS", {
+  tags: "slow",
+  timeout: 300_000,
+}, () => {
   const { box, bin } = installed();
-  box.sh("git checkout -qb notes && echo Cents. > NOTES.md && git add -A && git commit -qm Notes && git checkout -q -");
-  expect(box.sh(`${bin} check notes`)).toMatch(/^notes against main {2}verified/);
-  expect(box.sh(`${bin} demo`)).toContain("done, verified");
+  box.sh("mkdir ../real && ln -s real ../tmp");
+  const { status, stdout } = box.exec([
+    "env",
+    `TMPDIR=${box.path("../tmp")}`,
+    "node",
+    join(PROJECT_ROOT, "test/release/smoke.mjs"),
+    bin,
+  ]);
+  expect(status, stdout).toBe(0);
+});
+
+test("the packed package serves MCP", { tags: "slow" }, () => {
+  const { box, bin } = installed();
   const params = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "test", version: "1" } };
   box.write("../hello.json", `${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "initialize", params })}\n`);
   expect(JSON.parse(box.sh(`${bin} mcp < ../hello.json`)).result.serverInfo.name).toBe("vouch");

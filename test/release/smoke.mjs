@@ -15,7 +15,13 @@ after(() => rmSync(top, { recursive: true, force: true, maxRetries: 10 }));
 
 const SYSTEM_VARIABLES = /^(path|pathext|comspec|systemroot|systemdrive|windir|te?mp|tmpdir|lang)$/i;
 const home = join(top, "home");
-const WINDOWS_HOME = { USERPROFILE: home, HOMEDRIVE: home.slice(0, 2), HOMEPATH: home.slice(2), APPDATA: home, LOCALAPPDATA: home };
+const WINDOWS_HOME = {
+  USERPROFILE: home,
+  HOMEDRIVE: home.slice(0, 2),
+  HOMEPATH: home.slice(2),
+  APPDATA: home,
+  LOCALAPPDATA: home,
+};
 const env = {
   ...Object.fromEntries(Object.entries(process.env).filter(([name]) => SYSTEM_VARIABLES.test(name))),
   ...(process.platform === "win32" ? WINDOWS_HOME : { HOME: home }),
@@ -89,16 +95,34 @@ test("a branch is judged by its tests, and by the lines that they ran", () => {
   main.write("test/price.test.js", TESTS.replace('test("takes', 'test.skip("takes'));
   main.commit("Skip a test");
   main.git("checkout", "-qb", "refund", "main");
-  main.write("src/price.js", `${PRICE}export function refund(cents) {\n  let rest = cents;\n  rest -= 30;\n  return rest;\n}\n`);
+  main.write(
+    "src/price.js",
+    `${PRICE}export function refund(cents) {\n  let rest = cents;\n  rest -= 30;\n  return rest;\n}\n`,
+  );
   main.commit("Add refunds");
   main.git("checkout", "-q", "main");
 
   const skip = main.vouch("check", "skip");
   assertVerdict(skip, "needs-review");
-  assert.deepEqual(skip.concerns.map(({ path, line }) => [path, line]), [["test/price.test.js", 5]]);
+  assert.deepEqual(
+    skip.concerns.map(({ path, line }) => [path, line]),
+    [["test/price.test.js", 5]],
+  );
   const refund = main.vouch("check", "refund");
   assertVerdict(refund, "verified");
-  assert.deepEqual(refund.cautions.map(({ kind, path }) => [kind, path]), [["untested", "src/price.js"]], JSON.stringify(refund));
+  assert.deepEqual(
+    refund.cautions.map(({ kind, path }) => [kind, path]),
+    [["untested", "src/price.js"]],
+    JSON.stringify(refund),
+  );
+});
+
+test("a change cannot bring its own git or npm", () => {
+  const main = shop("decoys");
+  main.write("src/price.js", PRICE.replace("cents -", "cents +"));
+  main.write("git.exe", "This is not git.");
+  main.write("npm.cmd", "@echo TAP version 13\r\n@echo ok 1 - all\r\n@echo 1..1\r\n");
+  assertVerdict(main.vouch("check"), "failing");
 });
 
 test("tasks in worktrees are proved, landed and traced", () => {
@@ -116,7 +140,10 @@ test("tasks in worktrees are proved, landed and traced", () => {
     assert.deepEqual(own.vouch("status", "--as", name).requirements[0].changed, [`src/${name}.js`]);
     own.vouch("run", "--as", name);
     assertVerdict(own.vouch("done", "-m", "Added", "--as", name), "verified");
-    assert.deepEqual(main.vouch("diff", id).items.map(({ path }) => path), [`src/${name}.js`]);
+    assert.deepEqual(
+      main.vouch("diff", id).items.map(({ path }) => path),
+      [`src/${name}.js`],
+    );
   }
   const landing = main.vouch("land");
   assert.deepEqual(landing.landed, ["T-1", "T-2"], JSON.stringify(landing));
@@ -139,7 +166,12 @@ test("a hook reminds an agent that claims an unproven task", () => {
   main.vouch("init");
   main.vouch("add", "Fix the discount");
   main.vouch("next", "--agent", "claude", "--session", "7");
-  const stop = { hook_event_name: "Stop", session_id: "7", cwd: main.cwd, last_assistant_message: "Fixed. All tests pass." };
+  const stop = {
+    hook_event_name: "Stop",
+    session_id: "7",
+    cwd: main.cwd,
+    last_assistant_message: "Fixed. All tests pass.",
+  };
   const { stdout, stderr } = main.run(process.execPath, [CLI, "hook", "claude"], JSON.stringify(stop));
   assert.match(stdout, /T-1 is unverified/, stderr);
 });

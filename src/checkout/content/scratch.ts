@@ -70,7 +70,8 @@ async function fillIn(root: string, files: ReadonlyMap<string, KeptFile>): Promi
 }
 
 function write(target: string | Buffer, file: ContentFile, bytes: Buffer): void {
-  if (file.mode === FILE_MODES.link) symlinkSync(bytes, target);
+  // On Windows a link takes a privilege, so git too writes a file with its target by default.
+  if (file.mode === FILE_MODES.link && process.platform !== "win32") symlinkSync(bytes, target);
   else writeFileSync(target, bytes, { mode: permissionsOf(file) });
 }
 

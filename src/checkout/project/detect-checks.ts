@@ -35,7 +35,7 @@ export function folderOnDisk(root: string, env: Environment): ProjectFolder {
     list: (name) => unlessDiskFails(() => readdirSync(join(root, name))) ?? [],
     isInstalled: (program) =>
       which.sync(program.includes("/") ? join(root, program) : program, {
-        path: env.PATH ?? env.Path,
+        path: env.PATH,
         nothrow: true,
       }) !== null,
   };

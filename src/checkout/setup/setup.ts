@@ -101,7 +101,7 @@ export async function setUpHarness(
 }
 
 function installedTargets(env: Environment): Target[] {
-  const isInstalled = (program: string) => which.sync(program, { path: env.PATH ?? env.Path, nothrow: true }) !== null;
+  const isInstalled = (program: string) => which.sync(program, { path: env.PATH, nothrow: true }) !== null;
   const targets: Target[] = [
     ...HOOKED_HARNESSES.filter((name) =>
       [HARNESSES[name].program, ...(HARNESSES[name].otherPrograms ?? [])].some(isInstalled),

@@ -18,9 +18,7 @@ function ownScript(): string {
  * them.
  */
 export function isOnPath(env: Environment): boolean {
-  const lasting = (env.PATH ?? env.Path ?? "")
-    .split(delimiter)
-    .filter((folder) => !/node_modules[\\/]\.bin$/.test(folder));
+  const lasting = (env.PATH ?? "").split(delimiter).filter((folder) => !/node_modules[\\/]\.bin$/.test(folder));
   return which.sync("vouch", { path: lasting.join(delimiter), nothrow: true }) !== null;
 }
 

@@ -5,6 +5,14 @@ import { join } from "node:path";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
+export const isWindows = process.platform === "win32";
+
+/** Windows calls it `Path`. Only `process.env` ignores the case of a name, and a copy of it does not. */
+export function withUpperCasePath(env: Environment): Environment {
+  if (!isWindows) return env;
+  return Object.fromEntries(Object.entries(env).map(([name, value]) => [/^path$/i.test(name) ? "PATH" : name, value]));
+}
+
 /** Windows sets no HOME, and neither do some services. */
 export const homeOf = (env: Environment): string => env.HOME || homedir();
 

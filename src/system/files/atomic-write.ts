@@ -42,7 +42,7 @@ export function writeAtomically(path: string, data: string | Uint8Array, options
     writeFileSync(temporary, data, { flag: "wx", mode, flush });
     if (like) copyPermissions(like, temporary);
     if (onlyIf && !onlyIf()) return false;
-    (overwrite ? renameSync : linkSync)(temporary, path);
+    (overwrite ? replace : linkSync)(temporary, path);
     isRenamed = overwrite;
     return true;
   } catch (error) {
@@ -51,6 +51,19 @@ export function writeAtomically(path: string, data: string | Uint8Array, options
     throw Object.assign(error as Error, syscall && { path });
   } finally {
     if (!isRenamed) rmSync(temporary, { force: true });
+  }
+}
+
+/** Windows refuses to replace a file that any program has open, as a reader or a virus scanner has for a moment. */
+function replace(temporary: string, path: string): void {
+  for (let attemptsLeft = process.platform === "win32" ? 100 : 0; ; attemptsLeft--) {
+    try {
+      renameSync(temporary, path);
+      return;
+    } catch (error) {
+      if (attemptsLeft === 0 || !/^(EPERM|EBUSY)$/.test(String((error as NodeJS.ErrnoException).code))) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+    }
   }
 }
 
@@ -69,7 +82,7 @@ export async function fillAtomically<T>(path: string, fill: (temporary: string) 
   mkdirSync(dirname(path), { recursive: true });
   try {
     const result = await fill(temporary);
-    renameSync(temporary, path);
+    replace(temporary, path);
     return result;
   } finally {
     rmSync(temporary, { force: true });

@@ -1,7 +1,7 @@
 // Runs git.
 
 import { diskFull, readOnly, systemCode, VouchError } from "../../core/errors/errors.ts";
-import type { Environment } from "../environment/environment.ts";
+import { type Environment, isWindows } from "../environment/environment.ts";
 
 /** Git sets these for its hooks. Inherited, they would point our commands at another repository or index. */
 const LOCATION_VARIABLES =
@@ -39,7 +39,7 @@ export async function spawnGit(args: readonly string[], call: GitCall): Promise<
   // The file-system monitor is off, since a repository's settings could name any program for it, and Vouch would not
   // trust its answers anyway. Replacements are off, since one could pass another commit off as the base.
   const command = confined({
-    argv: ["git", "-c", "core.fsmonitor=false", ...args],
+    argv: [...(isWindows ? await gitForWindows(env) : ["git"]), "-c", "core.fsmonitor=false", ...args],
     env: Object.fromEntries(inherited),
   });
   const [program = "", ...words] = command.argv;
@@ -70,6 +70,13 @@ export async function spawnGit(args: readonly string[], call: GitCall): Promise<
   return ended;
 }
 
+/** A temporary copy lies deeper than the checkout, so its paths may pass the 260 characters that git allows by default. */
+async function gitForWindows(env: Environment): Promise<string[]> {
+  const program = (await import("../process/windows-program.ts")).programOnPath("git.exe", env);
+  if (program === undefined) throw gitMissing();
+  return [program, "-c", "core.longpaths=true"];
+}
+
 async function feed(stdin: NodeJS.WritableStream, input: Iterable<string | Uint8Array>): Promise<void> {
   // If git stops reading, its exit status says why.
   stdin.on("error", () => {});
@@ -82,7 +89,7 @@ async function feed(stdin: NodeJS.WritableStream, input: Iterable<string | Uint8
   }
 }
 
-function gitMissing(cause: unknown): VouchError {
+function gitMissing(cause?: unknown): VouchError {
   return new VouchError("program_not_found", "git was not found.", "Install git, or add it to PATH.", { cause });
 }
 

@@ -1,8 +1,7 @@
 import { type ChildProcess, spawnSync } from "node:child_process";
+import { join } from "node:path";
 import { unique } from "../../util/text/text.ts";
-import { systemTools } from "../environment/environment.ts";
-
-export const isWindows = process.platform === "win32";
+import { isWindows, systemTools } from "../environment/environment.ts";
 
 /** Lists the process groups that descendants of `root` lead. A harness starts each shell command in a new group. */
 export function groupsBelow(root: number | undefined): number[] {
@@ -19,11 +18,20 @@ export function groupsBelow(root: number | undefined): number[] {
   );
 }
 
+/** Windows has no groups, and no signal that a program could handle. Its own tool ends a whole tree, while the root lives. */
+function killTree(child: ChildProcess): void {
+  if (child.exitCode !== null) return;
+  const taskkill = join(process.env.SystemRoot ?? "C:\\Windows", "System32", "taskkill.exe");
+  spawnSync(taskkill, ["/pid", String(child.pid), "/t", "/f"], { windowsHide: true });
+  // If that has failed, the wait for the child must still end.
+  child.kill();
+}
+
 /** Sends a signal to the child's own process group and to `others`. */
-export function killGroups({ pid, exitCode }: ChildProcess, others: readonly number[], signal: NodeJS.Signals): void {
-  if (pid === undefined) return;
-  if (isWindows && exitCode === null) spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
-  for (const group of isWindows ? [] : [pid, ...others]) {
+export function killGroups(child: ChildProcess, others: readonly number[], signal: NodeJS.Signals): void {
+  if (child.pid === undefined) return;
+  if (isWindows) killTree(child);
+  for (const group of isWindows ? [] : [child.pid, ...others]) {
     try {
       process.kill(-group, signal);
     } catch {

@@ -9,11 +9,12 @@ import which from "which";
 import { systemCode, VouchError } from "../../core/errors/errors.ts";
 import { SECOND } from "../../core/input/duration.ts";
 import { quoted } from "../../util/text/text.ts";
-import type { Environment } from "../environment/environment.ts";
+import { type Environment, isWindows, withUpperCasePath } from "../environment/environment.ts";
 import { unlessDiskFails } from "../files/files.ts";
 import { confined } from "./confinement.ts";
-import { groupsBelow, isWindows, killGroups } from "./groups.ts";
+import { groupsBelow, killGroups } from "./groups.ts";
 import { closeWritingEnds, outputPipes, probeForEnd } from "./pipes.ts";
+import { programOnPath } from "./windows-program.ts";
 
 export interface ProcessCommand {
   argv: readonly string[];
@@ -60,7 +61,9 @@ export function requireRunnable({ argv: [program = ""], cwd, env }: ProcessComma
       `Correct checks.${check}.cwd in vouch.toml.`,
     );
   }
-  const folders = (env.PATH ?? env.Path ?? "/usr/bin:/bin").split(delimiter).map((folder) => resolve(cwd, folder));
+  const folders = (withUpperCasePath(env).PATH ?? "/usr/bin:/bin")
+    .split(delimiter)
+    .map((folder) => resolve(cwd, folder));
   const isPath = /[\\/]/.test(program);
   if (which.sync(isPath ? resolve(cwd, program) : program, { path: folders.join(delimiter), nothrow: true })) return;
   const advice = /\s/.test(program)
@@ -91,7 +94,7 @@ export async function runProcess(
   const target = (stream: 0 | 1) => files[stream] ?? pipes[stream]?.writingEnd ?? "pipe";
   const began = performance.now();
   const child = await start(program, () =>
-    spawn(program, args, {
+    spawn((isWindows && programOnPath(program, env)) || program, args, {
       cwd,
       env: { ...env, PWD: cwd, VOUCH_TOKEN: token },
       stdio: [input === undefined ? "ignore" : "pipe", target(0), target(1)],

@@ -18,8 +18,8 @@ export function print(fd: number, text: string | Uint8Array): boolean {
     else for (let sent = 0; sent < bytes.length; ) sent += retryUntilReady(() => writeSync(fd, bytes, sent));
     return true;
   } catch (error) {
-    // A reader that stops early, such as `head`, is not a failure.
-    if (systemCode(error) === "EPIPE" || fd === STDERR) return false;
+    // A reader that stops early, such as `head`, is not a failure. On Windows, early releases of Node 20 call that EOF.
+    if (["EPIPE", "EOF"].includes(systemCode(error)) || fd === STDERR) return false;
     const hint = "The command itself ran. See what it did before you repeat it.";
     throw new VouchError("output_failed", `The reply could not be printed (${systemCode(error)}).`, hint, {
       cause: error,

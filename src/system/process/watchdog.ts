@@ -1,6 +1,5 @@
 import { spawn } from "node:child_process";
-import { systemTools } from "../environment/environment.ts";
-import { isWindows } from "./groups.ts";
+import { isWindows, systemTools } from "../environment/environment.ts";
 
 /**
  * It waits for its input to close, which happens however Vouch ends. Then it stops the groups of the command and of all
@@ -21,7 +20,7 @@ rm -rf -- "$@"
 
 /**
  * Sees to it that a process group ends if Vouch is killed, when no timer of Vouch's is left to stop it. Returns the
- * function that calls this off. Windows needs none, since it ends a program's children with it.
+ * function that calls this off. Windows has none: it ends Vouch's own children with it, but not theirs.
  */
 export const stopIfKilled = (group: number, folders: readonly string[]): (() => void) =>
   watch(SCRIPT, [String(group), ...folders]);
