@@ -76,14 +76,11 @@ export async function launchHarness({
   const tails: Tail[] = [];
   const sink = () => tails[tails.push(new Tail()) - 1] as Tail;
   const temporary = isConfined() && temporaryVariable && { [temporaryVariable]: temporaryFolder() };
-  let callOff: (() => void) | undefined;
-  const onStart = (pid: number) => {
-    callOff = stopIfKilled(pid, []);
-  };
+  const watchdog = stopIfKilled([]);
   const { exitCode, stoppedBy } = await runProcess(
     { argv, cwd, env: { ...withoutHarnessVariables(env), ...temporary }, token, input: prompt },
-    { timeoutMs, signal, sink, onStart },
-  ).finally(() => callOff?.());
+    { timeoutMs, signal, sink, onStart: watchdog.follow },
+  ).finally(watchdog.callOff);
   const [stdout = "", stderr = ""] = tails.map(String);
   const printed = { status: exitCode, stdout, stderr, usageReport: usageFlag && takeReport(usageFile) };
   const spent = { usage: headless.usage(printed), was_killed: wasKilled(exitCode) };

@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { GitObjects } from "../../src/checkout/content/git-files.ts";
 import { openVouch } from "../../src/index.ts";
-import { CLI, expectRefusal, sandbox, until } from "../support/sandbox.ts";
+import { CLI, expectRefusal, sandbox, UNPRIVILEGED, until } from "../support/sandbox.ts";
 import { NODE } from "../support/shops.ts";
 
 const { "vouch.toml": _, ...BARE } = NODE;
@@ -152,8 +152,7 @@ test("a folder that a check has made read-only is removed with the copy", () => 
   const run = '["sh", "-c", "mkdir -p tmp/cache/inner && chmod 555 tmp/cache"]';
   const box = withBranch(FIX, { ...NODE, "vouch.toml": `[checks.build]\nrun = ${run}\n` });
   box.sh("mkdir ../temp");
-  const unprivileged = process.getuid?.() === 0 ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] : [];
-  const { stdout } = box.with({ TMPDIR: box.path("../temp") }).exec([...unprivileged, CLI, "check", "topic"]);
+  const { stdout } = box.with({ TMPDIR: box.path("../temp") }).exec([...UNPRIVILEGED, CLI, "check", "topic"]);
   expect(stdout).toContain("verified");
   expect(readdirSync(box.path("../temp"))).toEqual([]);
 });

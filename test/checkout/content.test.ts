@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { PROJECT, sandbox } from "../support/sandbox.ts";
+import { PROJECT, sandbox, UNPRIVILEGED } from "../support/sandbox.ts";
 
 const FILES = { ...PROJECT, "src/price.js": "first\nsecond\nthird\nfourth\nfifth\n" };
 
@@ -42,6 +42,18 @@ test("ready and start say when a finished task's change is not in this checkout"
   other.sh("git commit -qam 'Forget the new files'");
   box.sh("git merge -q --squash topic && git commit -qm squash");
   expect(await absence(box, "start", "T-2")).toContain("only partly in this checkout (missing: src/link, src/tax.js)");
+});
+
+test("a file that cannot be read hides no other task's absent change", () => {
+  const { box, other } = doneElsewhere();
+  other.sh(
+    "vouch add Explain && vouch edit T-2 --after T-3 && vouch start T-3 && echo Cents > NOTES && vouch done -m Told",
+  );
+  box.sh("chmod 0 src/price.js");
+  const { notices } = JSON.parse(box.exec([...UNPRIVILEGED, "vouch", "ready", "--json"]).stdout);
+  expect(notices.map(({ message }) => message)).toEqual([
+    expect.stringContaining("T-3's change is not in this checkout"),
+  ]);
 });
 
 test("a change that arrived and was then reworked is not called absent", async () => {

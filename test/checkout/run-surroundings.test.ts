@@ -112,9 +112,6 @@ test("a check and all that it started end when Vouch is killed", async () => {
   const box = await project('setsid sleep 100 & echo "$$ $!" > ../pids.new; mv ../pids.new ../pids; wait');
   const { child } = box.start("run");
   await expect.poll(() => box.has("../pids"), { timeout: 30_000 }).toBe(true);
-  // The watchdog is given the check's process id, so it starts a moment after the check.
-  const children = () => box.sh(`ps -ww -o args= --ppid ${child.pid}`);
-  await expect.poll(children, { timeout: 30_000 }).toMatch(/vouch-watchdog \d/);
   child.kill("SIGKILL");
   const isRunning = (pid) => existsSync(`/proc/${pid}/cwd`);
   await expect.poll(() => box.read("../pids").trim().split(" ").filter(isRunning), { timeout: 30_000 }).toEqual([]);

@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
-import { CLI, expectRefusal, PROJECT, sandbox, started } from "../support/sandbox.ts";
+import { CLI, expectRefusal, PROJECT, sandbox, started, UNPRIVILEGED } from "../support/sandbox.ts";
 
 /** Everything that a refusal must leave as it was. */
 const stateOf = async (box) => [
@@ -99,15 +99,14 @@ test("a missing git is named", async () => {
 });
 
 /** Root may write anywhere, unless it gives that right up. */
-const unprivileged = process.getuid?.() === 0 ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] : [];
 
 test("a read-only ledger refuses writes, and can still be read", async () => {
   const box = await started(PROJECT);
   const before = await stateOf(box);
   box.sh("chmod -R a-w .git/vouch");
   for (const args of [["add", "x"], ["run"], ["done", "-m", "x"]])
-    expectRefusal(box.exec([...unprivileged, CLI, ...args]), /Cannot write to the ledger/, /writable/);
-  expect(box.exec([...unprivileged, CLI, "status"]).stdout).toContain("build  missing");
+    expectRefusal(box.exec([...UNPRIVILEGED, CLI, ...args]), /Cannot write to the ledger/, /writable/);
+  expect(box.exec([...UNPRIVILEGED, CLI, "status"]).stdout).toContain("build  missing");
   box.sh("chmod -R u+w .git/vouch");
   expect(await stateOf(box)).toEqual(before);
 });
@@ -115,9 +114,9 @@ test("a read-only ledger refuses writes, and can still be read", async () => {
 test("an unreadable source file is an error, not an absence", async () => {
   const box = await started();
   box.sh("echo 1 > src/new.js && chmod 0 src/new.js");
-  expectRefusal(box.exec([...unprivileged, CLI, "run"]), /src\/new.js cannot be read/);
+  expectRefusal(box.exec([...UNPRIVILEGED, CLI, "run"]), /src\/new.js cannot be read/);
   box.sh("rm -f src/new.js && mkdir -m 0 private");
-  expectRefusal(box.exec([...unprivileged, CLI, "run"]), /private\/ cannot be read/);
+  expectRefusal(box.exec([...UNPRIVILEGED, CLI, "run"]), /private\/ cannot be read/);
   box.sh("rmdir private");
 });
 

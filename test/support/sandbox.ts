@@ -9,6 +9,10 @@ import { version } from "../../package.json";
 import { commitAll, newHome } from "./templates.ts";
 
 export const PROJECT_ROOT = fileURLToPath(new URL("../..", import.meta.url));
+/** The words before a command that make root heed the rights of files. */
+export const UNPRIVILEGED =
+  process.getuid?.() === 0 ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] : [];
+
 export const CLI = join(PROJECT_ROOT, "dist", "vouch.cjs");
 
 /** One quick check, which fails while the ignored file tmp/outage exists or the source says "bug". */

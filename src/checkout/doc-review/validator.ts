@@ -88,13 +88,10 @@ async function run(
     streams.push(lines);
     return new LineSplitter(secrets, (line) => void (lines.length < KEPT_LINES && lines.push(line)));
   };
-  let callOff: (() => void) | undefined;
-  const onStart = (pid: number) => {
-    callOff = stopIfKilled(pid, []);
-  };
+  const watchdog = stopIfKilled([]);
   const { exitCode, stoppedBy } = await runProcess(
     { argv, cwd, env },
-    { timeoutMs: DEFAULT_TIMEOUT, signal, sink, onStart },
+    { timeoutMs: DEFAULT_TIMEOUT, signal, sink, onStart: watchdog.follow },
   )
     .catch((error: unknown) => {
       if (!(error instanceof VouchError)) throw error;
@@ -104,7 +101,7 @@ async function run(
         "Install it, or correct review.validate in vouch.toml.",
       );
     })
-    .finally(() => callOff?.());
+    .finally(watchdog.callOff);
   if (stoppedBy !== null || exitCode === null)
     throw new VouchError(
       "interrupted",

@@ -52,14 +52,11 @@ export async function execute(
   const run = await prepareRun(supported, { readsTests: job.readsTests, isCopy: original !== undefined, watchLines });
   const edits = rewrites ? undefined : new EditWatch(root, was);
   let execution: Execution | undefined;
-  let callOff: (() => void) | undefined;
+  const watchdog = stopIfKilled([run.folder]);
   try {
     onProgress?.({ type: "check_began", check, isSetup: job.isSetup });
-    const onStart = (pid: number) => {
-      callOff = stopIfKilled(pid, [run.folder]);
-    };
     const [ended, tools] = await Promise.all([
-      runProcess({ ...job.command, env: run.env }, { timeoutMs, signal, sink, onStart }),
+      runProcess({ ...job.command, env: run.env }, { timeoutMs, signal, sink, onStart: watchdog.follow }),
       toolchainOf(supported, signal),
     ]);
     const [after, runners, edited] = await Promise.all([
@@ -85,7 +82,7 @@ export async function execute(
     execution = { result: { ...result, environment }, ...read, after, environmentConcerns: concerns, installRecords };
     return execution;
   } finally {
-    callOff?.();
+    watchdog.callOff();
     edits?.close();
     run.remove();
     const isUnread = job.check.kind === "tests" && execution?.tally?.whyInconclusive();

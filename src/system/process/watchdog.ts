@@ -2,15 +2,15 @@ import { spawn } from "node:child_process";
 import { isWindows, systemTools } from "../environment/environment.ts";
 
 /**
- * It waits for its input to close, which happens however Vouch ends. Then it stops the groups of the command and of all
- * processes below that, and removes the folders that it was given.
+ * It reads the command's process id, and waits for its input to close, which happens however Vouch ends. Then it stops
+ * the groups of the command and of all processes below that, and removes the folders that it was given.
  */
 const SCRIPT = `
+read -r leader
 read -r _ && exit
-leader=$1; shift
 groups=$(ps -A -o pid= -o ppid= -o pgid= | awk -v leader="$leader" '
   { parent[$1] = $2; group[$1] = $3 }
-  END { for (pid in parent) for (up = pid; up > 1; up = parent[up]) if (group[up] == leader) { print group[pid]; break } }')
+  END { for (pid in parent) for (up = pid; up > 1; up = parent[up]) if (leader != "" && group[up] == leader) { print group[pid]; break } }')
 for signal in TERM KILL; do
   for group in $leader $groups; do kill -s $signal -- "-$group"; done
   [ $signal = KILL ] || sleep 2
@@ -18,12 +18,18 @@ done
 rm -rf -- "$@"
 `;
 
+export interface Watchdog {
+  /** Names the process group to end. */
+  follow(group: number): void;
+  callOff(): void;
+}
+
 /**
- * Sees to it that a process group ends if Vouch is killed, when no timer of Vouch's is left to stop it. Returns the
- * function that calls this off. Windows has none: it ends Vouch's own children with it, but not theirs.
+ * Sees to it that a command ends if Vouch is killed, when no timer of Vouch's is left to stop it. It starts before the
+ * command, so that the command never runs unwatched for long. Windows has none: it ends Vouch's own children with it,
+ * but not theirs.
  */
-export const stopIfKilled = (group: number, folders: readonly string[]): (() => void) =>
-  watch(SCRIPT, [String(group), ...folders]);
+export const stopIfKilled = (folders: readonly string[]): Watchdog => watch(SCRIPT, folders);
 
 const REMOVAL = `
 read -r _ && exit
@@ -39,10 +45,10 @@ rm -rf -- "$folder"
  * removed once a command that runs in them has had time to end.
  */
 export const removeIfKilled = (folder: string, ifEmpty: readonly string[] = []): (() => void) =>
-  watch(REMOVAL, [folder, ...ifEmpty]);
+  watch(REMOVAL, [folder, ...ifEmpty]).callOff;
 
-function watch(script: string, args: readonly string[]): () => void {
-  if (isWindows) return () => {};
+function watch(script: string, args: readonly string[]): Watchdog {
+  if (isWindows) return { follow() {}, callOff() {} };
   const watchdog = spawn("/bin/sh", ["-c", script, "vouch-watchdog", ...args], {
     stdio: ["pipe", "ignore", "ignore"],
     detached: true,
@@ -51,5 +57,9 @@ function watch(script: string, args: readonly string[]): () => void {
   });
   watchdog.on("error", () => {}).unref();
   watchdog.stdin.on("error", () => {});
-  return () => void watchdog.stdin.end("\n");
+  return {
+    follow: (group) => void watchdog.stdin.write(`${group}\n`),
+    // The first line stands in for a group, in case the command never started.
+    callOff: () => void watchdog.stdin.end("\n\n"),
+  };
 }
