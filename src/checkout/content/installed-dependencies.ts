@@ -1,6 +1,6 @@
 // Shares a checkout's installed dependencies with a scratch copy or a worktree.
 
-import { constants, cpSync, existsSync, mkdirSync, readdirSync, realpathSync, symlinkSync } from "node:fs";
+import { constants, cpSync, existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, symlinkSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { anyPattern, ECOSYSTEMS } from "../../ecosystems/index.ts";
 import type { Environment } from "../../system/environment/environment.ts";
@@ -46,6 +46,6 @@ export async function linkDependencies(original: Repository, copy: Repository, e
   }
   for (const folder of new Set(await dependencyFolders(original, env))) {
     const link = join(copy.root, folder);
-    if (existsSync(dirname(link)) && !existsSync(link)) linkPath(folder);
+    if (existsSync(dirname(link)) && !lstatSync(link, { throwIfNoEntry: false })) linkPath(folder);
   }
 }

@@ -9,7 +9,7 @@ import { someOf, unique } from "../../util/text/text.ts";
 import type { Check } from "../project/project.ts";
 import type { Repository } from "../repository/repository.ts";
 import { rememberRecords, versionOfRecords } from "./installed-packages.ts";
-import type { SupportedRun } from "./run-support.ts";
+import { linksToOtherSource, type SupportedRun } from "./run-support.ts";
 import { variablesOf } from "./run-variables.ts";
 
 interface Observed {
@@ -51,6 +51,7 @@ export function describeEnvironment(
       ...variables.flatMap(({ concern }) => concern ?? []),
       ...filesConcern(place.root, "edited", edited),
       ...filesConcern(place.root, "settings", settings),
+      ...filesConcern(place.root, "links", linksToOtherSource({ place, supports }, folder)),
     ],
   };
 }
@@ -60,6 +61,8 @@ const ABOUT_FILES = {
     `it used installed packages that were edited after their installation: ${paths}. Install them again`,
   settings: (paths: string) =>
     `settings that are no part of the project can change which tests count: ${paths}. Take that out of them, or move it into the project`,
+  links: (paths: string) =>
+    `installed packages lead to another worktree's source, which may have run in place of this one's: ${paths}. Install the dependencies here`,
 };
 
 /** An approval holds for these files as they are now. */

@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import { ECOSYSTEMS } from "../../ecosystems/index.ts";
 import type { RunPlace, RunSupport } from "../../ecosystems/interface/run-support.ts";
 import type { ProcessCommand } from "../../system/process/process.ts";
+import { otherWorktrees } from "../repository/worktrees.ts";
 import { displayPath } from "../snapshot/byte-paths.ts";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
 import { pathOf } from "../snapshot/snapshot.ts";
@@ -35,5 +36,14 @@ export async function supportFor(
       }));
     }),
   );
-  return { place: { root: repository.root, cwd, argv, env, files }, supports };
+  return {
+    place: { root: repository.root, cwd, argv, env, files, otherWorktrees: otherWorktrees(repository) },
+    supports,
+  };
+}
+
+/** `folder` is undefined for a run that a harness made. */
+export function linksToOtherSource({ place, supports }: SupportedRun, folder?: string): string[] {
+  if (place.otherWorktrees.length === 0) return [];
+  return supports.flatMap((support) => support.linksToOtherSource?.({ ...place, folder }) ?? []);
 }

@@ -8,7 +8,7 @@ import { someOf } from "../../util/text/text.ts";
 import { openCoverage } from "../coverage/coverage.ts";
 import type { CheckJob } from "../project/check-job.ts";
 import { describeEnvironment } from "../run-environment/describe-environment.ts";
-import { supportFor } from "../run-environment/run-support.ts";
+import { linksToOtherSource, supportFor } from "../run-environment/run-support.ts";
 import { narrowToInputs } from "../snapshot/check-inputs.ts";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
 import { writtenSince } from "../snapshot/edit-watch.ts";
@@ -59,6 +59,8 @@ export async function judgeHarnessRun(
   const needsOutput = job.readsTests && job.check.report.length === 0;
   if (!isWhole && needsOutput && ["passed", "empty"].includes(execution.result.outcome))
     return unproven("the harness cut its output, so its tests cannot be counted");
+  if (job.runsTests && linksToOtherSource(supported).length > 0)
+    return unproven("installed packages lead to another worktree's source, so it may have tested that");
   if (result.outcome === "passed" && !job.check.rewrites) {
     // Nothing watched the files meanwhile, so a write cannot be told from an edit that was undone.
     const { entries } = narrowToInputs(after, job.check);

@@ -4,7 +4,7 @@ import { MUTATION_CHECK, REGRESSION_CHECK } from "../../core/task/task.ts";
 import { type Caution, uniqueCautions } from "../../core/verdict/caution.ts";
 import { hasValidPass, type Requirement, restsOnRuns, type Verdict } from "../../core/verdict/verdict.ts";
 import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
-import { requireRunnable } from "../../system/process/process.ts";
+import { cannotStart, requireRunnable } from "../../system/process/process.ts";
 import { requireContractFolder } from "../facts/measure-task.ts";
 import { loadProject } from "../project/project.ts";
 import { requireRepository } from "../repository/repository.ts";
@@ -46,7 +46,13 @@ export async function runChecks(workspace: Workspace, request: RunRequest): Prom
     );
   }
   const ordinary = request.against_start ? [] : jobs;
-  for (const { command, check } of request.against_start ? testJobs : jobs) requireRunnable(command, check.name);
+  const adviceToInstall = async () => (await import("./uninstalled.ts")).adviceToInstall(repository, workspace.env);
+  try {
+    for (const { command, check } of request.against_start ? testJobs : jobs) requireRunnable(command, check.name);
+  } catch (error) {
+    const advice = cannotStart(error) && error.code === "program_not_found" && (await adviceToInstall());
+    throw advice ? new VouchError(error.code, error.message, advice) : error;
+  }
   const first = await scanCheckout(repository, workspace.env, true, project);
   for (const { check } of jobs) inputsOf(first, check);
 
@@ -73,6 +79,8 @@ export async function runChecks(workspace: Workspace, request: RunRequest): Prom
   } finally {
     if (heartbeat) clearInterval(heartbeat);
   }
+  const advice = [...session.runs.values()].some(({ outcome }) => outcome === "failed") && (await adviceToInstall());
+  if (advice) session.notices.push({ code: "NOT_INSTALLED", message: advice });
   return report(workspace, session, isNamed || request.against_start === true);
 }
 

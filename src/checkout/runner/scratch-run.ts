@@ -10,6 +10,7 @@ import { dependencyFolders, linkDependencies } from "../content/installed-depend
 import { inScratchCopy, replaceContent } from "../content/scratch.ts";
 import type { CheckJob } from "../project/check-job.ts";
 import type { Repository } from "../repository/repository.ts";
+import { otherWorktrees } from "../repository/worktrees.ts";
 import { displayPath } from "../snapshot/byte-paths.ts";
 import { type CheckoutScan, scanCheckout } from "../snapshot/checkout-scan.ts";
 import { pathOf } from "../snapshot/snapshot.ts";
@@ -38,8 +39,11 @@ function movedInto({ original, copy, linksDependencies }: ScratchRun, job: Check
     env.PATH = env.PATH?.split(delimiter)
       .filter((folder) => !`${folder}/`.startsWith(`${root}/`))
       .join(delimiter);
-  if (linksDependencies)
-    for (const { dependencies } of ECOSYSTEMS) Object.assign(env, dependencies?.variablesFor?.(copy.root, env, root));
+  if (linksDependencies) {
+    const checkouts = [root, ...otherWorktrees(original.repository)];
+    for (const { dependencies } of ECOSYSTEMS)
+      Object.assign(env, dependencies?.variablesFor?.(copy.root, env, checkouts));
+  }
   return { ...job, command: { ...job.command, cwd: join(copy.root, relative(root, job.command.cwd)), env } };
 }
 

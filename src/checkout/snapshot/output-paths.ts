@@ -1,5 +1,8 @@
+import { readlinkSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import { anyPattern, ECOSYSTEMS, ecosystemOf } from "../../ecosystems/index.ts";
-import { type BytePath, globsMatcher } from "./byte-paths.ts";
+import { pathWithin, unlessDiskFails } from "../../system/files/files.ts";
+import { type BytePath, diskPath, globsMatcher } from "./byte-paths.ts";
 import type { Listing } from "./listing.ts";
 
 const CACHE_FOLDERS = anyPattern(({ files }) => files?.cacheFolders);
@@ -12,6 +15,14 @@ const CACHE_FILES = anyPattern(
 const CACHE = new RegExp(`(^|/)(${CACHE_FOLDERS}/|${CACHE_FILES}$)`);
 
 export const isCachePath = (path: string): boolean => CACHE.test(path);
+
+const DEPENDENCY_FOLDER = new RegExp(`(^|/)${anyPattern(({ dependencies }) => dependencies?.folders)}$`);
+
+/** Whether a path borrows the dependencies of another checkout. A rule such as `.venv/` ignores only a folder, and not this. */
+export function isLinkToDependencies(root: string, path: BytePath): boolean {
+  const target = DEPENDENCY_FOLDER.test(path) && unlessDiskFails(() => readlinkSync(diskPath(root, path)));
+  return typeof target === "string" && pathWithin(root, resolve(root, dirname(path), target)) === undefined;
+}
 
 /** Names that tools give their report folders, but that people give to source folders too. */
 const REPORT_FOLDER = new RegExp(

@@ -8,7 +8,7 @@ import { statFile } from "./blob.ts";
 import { type BytePath, displayPath, utf8Bytes } from "./byte-paths.ts";
 import { HashCache } from "./hash-cache.ts";
 import { type Listing, listFiles, mergeSorted } from "./listing.ts";
-import { outputMatcher } from "./output-paths.ts";
+import { isLinkToDependencies, outputMatcher } from "./output-paths.ts";
 import { byPath, isLink, pathOf, type Snapshot, type SnapshotEntry, snapshotOf } from "./snapshot.ts";
 
 export interface Scan {
@@ -30,7 +30,7 @@ export async function scan(repository: Repository, outputs: readonly string[], e
     const isOutput = outputMatcher(outputs, listing, (folder) =>
       skipped.push(`${displayPath(folder)} (taken for a report)`),
     );
-    return listing.untracked.filter((path) => !isOutput(path));
+    return listing.untracked.filter((path) => !isOutput(path) && !isLinkToDependencies(repository.root, path));
   }
 
   async function gather(listing: Listing, untracked = withoutOutputs(listing)): Promise<void> {

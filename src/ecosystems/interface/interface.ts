@@ -154,10 +154,10 @@ export interface Dependencies {
   isOwnPackage?(path: string, target: string): boolean;
   /** Lets a copy of a branch get other packages than the checkout has. Tools that fetch their own need none. */
   loadPackages?(): Promise<Packages>;
-  /** Variables that make a copy at `root` load its own source, and not that of `checkout`. */
+  /** Variables that make a copy at `root` load its own source, and not that of the clone's `checkouts`. */
   variablesFor?(
     root: string,
     env: Readonly<Record<string, string | undefined>>,
-    checkout: string,
+    checkouts: readonly string[],
   ): Record<string, string>;
 }

@@ -1,6 +1,8 @@
 // What an ecosystem does around a run of a check, so that its pass means that the tests really ran on this content.
 
+import { realpathSync } from "node:fs";
 import { delimiter } from "node:path";
+import { pathWithin, unlessDiskFails } from "../../system/files/files.ts";
 import type { WatchedSource } from "./line-watch.ts";
 import type { TestStatus } from "./tally.ts";
 
@@ -14,6 +16,8 @@ export interface RunPlace {
   env: Readonly<Variables>;
   /** The files of the snapshot, from `root`. */
   files: readonly string[];
+  /** The real paths of the clone's other worktrees. A scratch copy has none. */
+  otherWorktrees: readonly string[];
 }
 
 /** A run that Vouch starts. */
@@ -99,6 +103,8 @@ export interface RunSupport {
   narrowingSettings?(place: RunPlace): string[];
   /** `folder` is undefined for a run that a harness made. Records that do not exist yet belong here too. */
   installRecords?(place: RunPlace & { folder: string | undefined }): InstallRecord[];
+  /** What is installed so that the run would load another worktree's source, and that `prepare` has not led back here. */
+  linksToOtherSource?(place: RunPlace & { folder: string | undefined }): string[];
   /** Commands whose first line of output names a tool and its version. They run beside the check. */
   toolchain?(place: RunPlace): string[][];
 }
@@ -110,3 +116,13 @@ export const prependPath = (entry: string, list: string | undefined): string =>
 /** Adds to a variable that holds command-line options. */
 export const appendOption = (options: string | undefined, option: string): string =>
   [options, option].filter(Boolean).join(" ");
+
+/** Where `path` really lies in another worktree, from the top of that. One worktree may lie inside another. */
+export function inOtherWorktree({ root, otherWorktrees }: RunPlace, path: string): string | undefined {
+  const [real, own] = [path, root].map((one) => unlessDiskFails(() => realpathSync.native(one)));
+  if (real === undefined || own === undefined) return undefined;
+  const [innermost] = [own, ...otherWorktrees]
+    .filter((top) => pathWithin(top, real) !== undefined)
+    .sort((a, b) => b.length - a.length);
+  return innermost === undefined || innermost === own ? undefined : pathWithin(innermost, real);
+}

@@ -1,7 +1,13 @@
-import { mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { textOrEmpty, unlessDiskFails } from "../../system/files/files.ts";
-import { appendOption, type InstallRecord, type RunPlace, type StartedRun } from "../interface/run-support.ts";
+import { pathWithin, textOrEmpty, unlessDiskFails } from "../../system/files/files.ts";
+import {
+  appendOption,
+  type InstallRecord,
+  inOtherWorktree,
+  type RunPlace,
+  type StartedRun,
+} from "../interface/run-support.ts";
 import { INSTALL_RECORDS } from "./installed-packages.ts";
 
 export { editedPackages } from "./edited-packages.ts";
@@ -20,7 +26,8 @@ export async function prepare(run: StartedRun): Promise<void> {
   // Turborepo still writes to its cache, which it may share between a repository's checkouts.
   if (run.isCopy) env.TURBO_CACHE_DIR = join(run.folder, "turbo");
   forgetWireitRuns(run);
-  if (!run.readsTests) return;
+  const inner = run.otherWorktrees.filter((other) => pathWithin(run.root, other) !== undefined);
+  if (!run.readsTests && inner.length === 0) return;
 
   // Nx hides the output of tasks that pass, which is all there is of a runner that cannot be asked.
   env.NX_DEFAULT_OUTPUT_STYLE ??= "static";
@@ -33,8 +40,13 @@ export async function prepare(run: StartedRun): Promise<void> {
   const reporters = join(run.folder, "node_modules", "vouch");
   mkdirSync(dirname(reporters));
   renameSync(run.installReporters("javascript"), reporters);
-  run.watchLines(SOURCE, reporters);
-  const entry = `--require ${JSON.stringify(join(reporters, "preload.cjs"))}`;
+  if (inner.length > 0) {
+    const empty = join(reporters, "empty");
+    mkdirSync(empty);
+    writeFileSync(join(reporters, "worktrees.json"), JSON.stringify({ worktrees: inner, empty }));
+  }
+  if (run.readsTests) run.watchLines(SOURCE, reporters);
+  const entry = `--require ${JSON.stringify(join(reporters, run.readsTests ? "preload.cjs" : "hide-worktrees.cjs"))}`;
   env.NODE_OPTIONS = appendOption(env.NODE_OPTIONS, entry);
   // Hooks load this module too, and prepare no run.
   const { keepVariable } = await import("../interface/kept-variable.ts");
@@ -65,6 +77,32 @@ export function installRecords({ root, cwd, files }: RunPlace): InstallRecord[] 
   return [...new Set(folders)].flatMap((folder) =>
     INSTALL_RECORDS.map((record) => ({ path: join(folder, "node_modules", record) })),
   );
+}
+
+/** The names of the packages in a `node_modules` that are links. A scope may itself be one. */
+function linkedPackages(folder: string, scope = ""): string[] {
+  return (unlessDiskFails(() => readdirSync(join(folder, scope), { withFileTypes: true })) ?? []).flatMap((entry) =>
+    scope === "" && entry.name.startsWith("@")
+      ? linkedPackages(folder, entry.name)
+      : entry.isSymbolicLink()
+        ? join(scope, entry.name)
+        : [],
+  );
+}
+
+/** A workspace's packages are links to their source. Node also finds those of a checkout that this one lies in. */
+export function linksToOtherSource(place: RunPlace): string[] {
+  const { root, files, otherWorktrees } = place;
+  const linksIn = (top: string, isHidden: (name: string) => boolean) =>
+    linkedPackages(join(top, "node_modules"))
+      .filter((name) => !isHidden(name))
+      .map((name) => join(top, "node_modules", name));
+  const own = files.filter((path) => basename(path) === "package.json").map((path) => join(root, dirname(path)));
+  const around = otherWorktrees.filter((other) => pathWithin(other, root) !== undefined);
+  return [
+    ...own.flatMap((top) => linksIn(top, () => false)),
+    ...around.flatMap((top) => linksIn(top, (name) => existsSync(join(root, "node_modules", name)))),
+  ].filter((link) => inOtherWorktree(place, link)?.includes("node_modules") === false);
 }
 
 export const toolchain = ({ argv: [program = ""], files }: RunPlace): string[][] =>

@@ -50,7 +50,7 @@ export const variables: VariableRule[] = [
 
 /** The lines of a `.env` file that would need review as variables of a run. */
 export function bendingLines(text: string): string | undefined {
-  const place: RunPlace = { root: ".", cwd: ".", argv: [], env: {}, files: [] };
+  const place: RunPlace = { root: ".", cwd: ".", argv: [], env: {}, files: [], otherWorktrees: [] };
   const lines = [...text.matchAll(/^[ \t]*(?:export +)?(\w+) *= *(["']?)(.+?)\2[ \t]*$/gm)].filter(
     ([, name = "", , value = ""]) =>
       variables.some((rule) => rule.name.exec(name)?.[0] === name && !rule.isHarmless?.(value, place)),

@@ -52,10 +52,10 @@ export const python: Ecosystem = {
     folders: /\.?venv/,
     loadPackages: () => import("./packages.ts"),
     // An editable install of the project points at the checkout, so the copy must come first on Python's path.
-    variablesFor: (root, { PYTHONPATH }, checkout) => ({
+    variablesFor: (root, { PYTHONPATH }, checkouts) => ({
       PYTHONPATH: [join(root, "src"), root, PYTHONPATH].filter(Boolean).join(delimiter),
       // With this, the reporters also lead the packages in other folders to the copy.
-      VOUCH_COPY: JSON.stringify([checkout, root]),
+      VOUCH_COPY: JSON.stringify([...checkouts, root]),
       // uv would point the checkout's environment, to which the copy links, at the copy.
       ...(lstatSync(join(root, ".venv"), { throwIfNoEntry: false })?.isSymbolicLink() && { UV_NO_SYNC: "1" }),
     }),

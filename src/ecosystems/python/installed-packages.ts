@@ -1,11 +1,11 @@
 // Reads the records that pip and its kin keep beside the packages that they install.
 
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { dirname, isAbsolute, join, resolve } from "node:path";
 import { textOrEmpty, unlessDiskFails } from "../../system/files/files.ts";
 import { unique } from "../../util/text/text.ts";
-import type { InstallRecord, RunPlace, StartedRun } from "../interface/run-support.ts";
+import { type InstallRecord, inOtherWorktree, type RunPlace, type StartedRun } from "../interface/run-support.ts";
 import { jsonTable } from "../interface/watched-files.ts";
 
 /** These names hold each package's version. */
@@ -33,6 +33,26 @@ export function installRecords(place: RunPlace & { folder: string | undefined })
   const reported = place.folder === undefined ? [] : noted(place.folder, "sites");
   const sites = reported.length > 0 ? reported : unique(sitesOfEnvironments(place));
   return sites.sort().map((path) => ({ path, entries: RECORD_NAMES }));
+}
+
+/** An editable install names its folders on the lines of a `.pth` file, or in the strings of a finder. */
+const EDITABLE_RECORD = /\.pth$|^(__editable__|_editable_impl_).*\.py$/;
+
+/** In a run that Vouch starts, the reporters lead editable installs to this worktree. */
+export function linksToOtherSource(place: RunPlace & { folder: string | undefined }): string[] {
+  if (place.folder !== undefined) return [];
+  // A finder names a module without its extension.
+  const isOthers = (path: string) =>
+    isAbsolute(path) &&
+    !path.includes("site-packages") &&
+    inOtherWorktree(place, existsSync(path) ? path : dirname(path)) !== undefined;
+  return sitesOfEnvironments(place)
+    .flatMap((site) => entriesOf(site).flatMap((name) => (EDITABLE_RECORD.test(name) ? join(site, name) : [])))
+    .filter((record) =>
+      textOrEmpty(record)
+        .split(/['"\r\n]/)
+        .some(isOthers),
+    );
 }
 
 export function editedPackages({ folder }: StartedRun): string[] {

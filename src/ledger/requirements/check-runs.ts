@@ -148,7 +148,13 @@ function stale(name: string, run: Run, { inputs, changes }: MeasuredCheck): Requ
 }
 
 function noticesOn(run: Run, onSameContent: readonly Run[]): Notice[] {
-  const failure = onSameContent.findLast(({ result }) => result && STATE_OF_OUTCOME[result.outcome] === "failed");
+  const installed = run.result?.environment?.dependencies;
+  // To pass once the dependencies are installed is not to be flaky.
+  const isAlike = (then: string | null | undefined) => !installed || !then || then === installed;
+  const failure = onSameContent.findLast(
+    ({ result }) =>
+      result && STATE_OF_OUTCOME[result.outcome] === "failed" && isAlike(result.environment?.dependencies),
+  );
   const message = failure && `${run.check} passed after it had failed on the same content (${runRef(failure.id)}).`;
   return [
     ...(message ? [{ code: "FLAKY" as const, message }] : []),

@@ -1,4 +1,4 @@
-// A scratch copy tests its own source, although the project is installed as editable from the checkout.
+// A scratch copy or a worktree tests its own source, although the project is installed as editable from the checkout.
 
 import { describe, expect, test } from "vitest";
 import { sandbox } from "../../support/sandbox.ts";
@@ -34,7 +34,7 @@ describe("an editable install", needing("pytest"), () => {
         "__editable___shop_finder.py": finder(`${folder}/price`),
       }),
     ],
-  ])("%s leads to the branch's source", async (_, install) => {
+  ])("%s leads to the source of the branch or the worktree", async (_, install) => {
     const box = sandbox(FILES);
     box.sh("git checkout -qb broken && echo 'PRICE = 22' > packages/shop/price.py && git commit -qam break");
     box.sh("git checkout -q main && python3 -m venv --without-pip .venv");
@@ -44,5 +44,17 @@ describe("an editable install", needing("pytest"), () => {
     expect((await box.json("check", "broken")).verdict).toBe("failing");
     box.sh("git checkout -q broken");
     expect((await box.json("check", "main")).verdict).toBe("verified");
+
+    // Worktrees that share the environment each test their own source, also one that lies inside the checkout.
+    for (const path of ["../beside", ".vouch/worktrees/inside"]) {
+      box.sh(`git worktree add -q --detach ${path} main && ln -s ${box.path(".venv")} ${path}/.venv`);
+      const worktree = box.at(path);
+      expect((await worktree.json("run")).passed).toBe(true);
+      expect((await worktree.json("check", "HEAD", "--base", "main")).verdict).toBe("verified");
+      box.sh("git checkout -q main");
+      worktree.write("packages/shop/price.py", "PRICE = 333\n");
+      expect((await worktree.json("run")).passed).toBe(false);
+      box.sh("git checkout -q broken");
+    }
   });
 });

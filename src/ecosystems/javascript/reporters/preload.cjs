@@ -51,6 +51,7 @@ function awaitRunners() {
   keepShim();
 }
 
+if (existsSync(join(__dirname, "worktrees.json"))) require("./hide-worktrees.cjs");
 if (existsSync(join(__dirname, "coverage.json"))) quietly(() => require("./coverage/watch.cjs"));
 
 quietly(() => {

@@ -1,27 +1,31 @@
-# In a scratch copy, leads every editable install from the checkout to the copy. Otherwise the checkout's source is tested.
+# In a scratch copy or a worktree, leads every editable install from the clone's other checkouts to this one. Otherwise their source is tested.
 
 import json
 import os
 import sys
 
-CHECKOUT, COPY = json.loads(os.environ["VOUCH_COPY"])
+CHECKOUTS = [os.path.realpath(folder) for folder in json.loads(os.environ["VOUCH_COPY"])]
+COPY = CHECKOUTS[-1]
 
 
 def is_below(folder, path):
     return path.startswith(folder + os.sep)
 
 
-# An environment, or Python itself, may lie in the checkout.
-KEPT = [os.path.realpath(folder) for folder in (sys.prefix, sys.base_prefix, COPY)]
-KEPT = [folder for folder in KEPT if is_below(CHECKOUT, folder)]
+# An environment, or Python itself, may lie in a checkout.
+KEPT = [os.path.realpath(folder) for folder in (sys.prefix, sys.base_prefix)]
 
 
 def moved(path):
     real = os.path.realpath(path) + os.sep
-    is_installed = "site-packages" in real.split(os.sep) or any(is_below(folder, real) for folder in KEPT)
-    if not os.path.isabs(path) or not is_below(CHECKOUT, real) or is_installed:
+    # One checkout may lie inside another.
+    owner = max((folder for folder in CHECKOUTS if is_below(folder, real)), key=len, default=COPY)
+    is_installed = "site-packages" in real.split(os.sep) or any(
+        is_below(owner, folder) and is_below(folder, real) for folder in KEPT
+    )
+    if not os.path.isabs(path) or owner == COPY or is_installed:
         return path
-    return os.path.normpath(os.path.join(COPY, os.path.relpath(real, CHECKOUT)))
+    return os.path.normpath(os.path.join(COPY, os.path.relpath(real, owner)))
 
 
 def move_values(places):

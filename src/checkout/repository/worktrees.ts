@@ -1,0 +1,19 @@
+// Finds the other worktrees of a clone, from the disk.
+
+import { readdirSync, realpathSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { textOrEmpty, unlessDiskFails } from "../../system/files/files.ts";
+import { type Repository, repositoryAt } from "./repository.ts";
+
+/** Their real paths, with the main checkout first. */
+export function otherWorktrees({ root, commonDir }: Repository): string[] {
+  const records = join(commonDir, "worktrees");
+  const linked = (unlessDiskFails(() => readdirSync(records)) ?? []).map((name) =>
+    resolve(records, name, textOrEmpty(join(records, name, "gitdir")).trimEnd()),
+  );
+  if (linked.length === 0) return [];
+  const own = realpathSync.native(root);
+  return [commonDir, ...linked]
+    .flatMap((dotGit) => unlessDiskFails(() => realpathSync.native(dirname(dotGit))) ?? [])
+    .filter((other) => other !== own && repositoryAt(other)?.commonDir === commonDir);
+}
