@@ -106,7 +106,7 @@ export class Landings {
   /** If the branch fails by itself at `tip`, this says how, and has the task taken again once the branch has moved. */
   async postponeIfBroken(task: string, tip: string): Promise<string | undefined> {
     if (!this.#failures.has(tip)) {
-      const trying = { base: tip, head: tip, members: [], reuses: "passes" } as const;
+      const trying = { base: tip, head: tip, members: [], stages: [tip], reuses: "passes" } as const;
       const confine = await confineLanding(this.#confines);
       const { failures } = await confine(() => attempt(this.#workspace, trying));
       const failed = failures.filter(({ kind }) => kind === "failure");

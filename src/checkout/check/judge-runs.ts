@@ -49,6 +49,8 @@ interface Judging {
   reuses?(stored: StoredRun, job: CheckJob): Promise<boolean>;
   /** Leaves out the run that tells whether a failure is there without the change too. */
   skipsBaseOnFailure?: boolean;
+  /** The ids of concerns that need no approval of their own, so that the ledger must not hold them against later work. */
+  accepted?: ReadonlySet<string>;
 }
 
 export async function judgeRuns(
@@ -68,7 +70,10 @@ export async function judgeRuns(
   const shared = withSharedCoverage(alone.map(({ requirement }) => requirement));
   const judged = alone.map((one, index) => ({ ...one, requirement: shared[index] ?? one.requirement }));
   const { ledger, base } = proposal.change;
-  const checks = judged.map(({ requirement: { name, concerns } }) => ({ check: name, concerns }));
+  const checks = judged.map(({ requirement: { name, concerns } }) => ({
+    check: name,
+    concerns: concerns.filter(({ id }) => !judging.accepted?.has(id)),
+  }));
   if (checks.some(({ concerns }) => concerns.length > 0))
     await unlessReadOnly(ledger?.call("record_alterations", {}, { measured: { base: base.commit, checks } }));
   return judged;

@@ -15,6 +15,7 @@ import { loadProject } from "../../project/project.ts";
 import { RunLog } from "../../runner/run-log.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Candidate } from "../assembly/candidate.ts";
+import { type Guarding, isSumOfAccepted } from "./combined-edits.ts";
 import { alikeBases, unrunNewTests } from "./new-tests.ts";
 import { type Trying, willDo } from "./reuse.ts";
 
@@ -48,9 +49,16 @@ export async function attempt(workspace: Workspace, trying: Trying): Promise<Att
   const { base, head, members } = trying;
   const opened = await openProposal(workspace, { ref: head, base });
   const open = await openAlterations(opened.change);
-  const objections = async (found: readonly Concern[]) =>
-    (await settled(opened, found)).filter((concern) => !isSettled(concern, members)).map(objection);
-  const inFiles = await objections(await concernsInFiles(workspace, opened));
+  const sums = new Set<string>();
+  const unsettled = async (found: readonly Concern[]) =>
+    (await settled(opened, found)).filter((concern) => !isSettled(concern, members) && !sums.has(concern.id));
+  const objections = async (found: readonly Concern[]) => (await unsettled(found)).map(objection);
+  const guard = guardOf(workspace, opened);
+  const inFiles: Failure[] = [];
+  for (const concern of await unsettled(await concernsInFiles(workspace, opened))) {
+    if (await isSumOfAccepted(concern, trying, guard)) sums.add(concern.id);
+    else inFiles.push(objection(concern));
+  }
   const reused = new Map<string, StoredRun>();
   if (inFiles.length > 0) return { failures: inFiles, requirements: [], reused, hasRun: false };
 
@@ -60,6 +68,7 @@ export async function attempt(workspace: Workspace, trying: Trying): Promise<Att
     open,
     commands: NO_COMMANDS,
     skipsBaseOnFailure: true,
+    accepted: sums,
     reuses: async (stored, { check }) =>
       (await willDo(stored, trying, proposal)) && reused.set(check.name, stored).has(check.name),
   });
@@ -85,6 +94,20 @@ export async function concernsInFiles(workspace: Workspace, proposal: Proposal):
   for (const job of [...jobs, ...impliedJobs(workspace, proposal, jobs)])
     found.push(...(await concernsOf(proposal, job, open)).concerns);
   return found;
+}
+
+function guardOf(workspace: Workspace, { change }: Proposal): Guarding {
+  const known = new Map<string, Concern[]>();
+  return {
+    filesAt: change.filesAt,
+    async concernsBetween(base, ref) {
+      if (!known.has(ref)) {
+        const step = await openProposal(workspace, { ref, base });
+        known.set(ref, await settled(step, await concernsInFiles(workspace, step)));
+      }
+      return known.get(ref) as Concern[];
+    },
+  };
 }
 
 /**

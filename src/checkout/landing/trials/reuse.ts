@@ -10,6 +10,8 @@ export interface Trying {
   base: string;
   head: string;
   members: readonly Candidate[];
+  /** The commits from `base` to `head`: one more for each member. */
+  stages: readonly string[];
   /** Which earlier runs on the same content will do. */
   reuses: "all" | "passes" | "none";
 }

@@ -93,9 +93,15 @@ export class Trials {
     base = this.#options.tip,
     rerun: (known: Tried) => Trying["reuses"] | undefined,
   ): Promise<Trial> {
-    const { last, merged: members } = await this.#assembly.of(base, candidates);
+    const { last, stages, merged: members } = await this.#assembly.of(base, candidates);
     const run = async (reuses: Trying["reuses"]) => {
-      const found = await this.#attempt({ base, head: last.commit, members, reuses });
+      const found = await this.#attempt({
+        base,
+        head: last.commit,
+        members,
+        stages: stages.map(({ commit }) => commit),
+        reuses,
+      });
       if (this.#options.signal?.aborted)
         throw new VouchError("interrupted", "The landing was interrupted, and nothing has moved.", "Run it again.");
       const tried = this.#after(this.#tried.get(last.tree), found);
