@@ -299,6 +299,21 @@ describe("a base that is missing gets the command that mends it", () => {
   });
 });
 
+test.each([
+  ["main", [], "HEAD~1"],
+  ["work", [], "HEAD~1"],
+  ["main", ["main"], "main~1"],
+])("on the only branch, %s, it says that it has judged no commit, and how to: %j", async (branch, ref, base) => {
+  const box = sandbox(NODE);
+  expect((await box.json("check")).notices).toEqual([]);
+  box.sh(`git branch -M ${branch} && ${SKIP} && git commit -qam Skip`);
+  const said = await box.vouch("check", ...ref);
+  expect(said).toContain("(no change, so no test was compared)");
+  expect(said).toContain("No commit was judged");
+  expect(said).toMatch(new RegExp(`Next: vouch check ${ref.join("")} ?--base '?${base}`));
+  expect((await box.json("check", ...ref, "--base", base)).verdict).toBe("needs-review");
+});
+
 test.each(["SIGINT", "SIGKILL"])("after %s the checkout is as it was, and the copy is gone", async (signal) => {
   const files = {
     ...NODE,

@@ -5,6 +5,7 @@ import { type Caution, cautionsOfRuns } from "../../core/verdict/caution.ts";
 import type { Concern } from "../../core/verdict/concern.ts";
 import { withApprovals } from "../../core/verdict/requirement-states.ts";
 import { isUnmet, type Requirement, type Verdict, verdictOf } from "../../core/verdict/verdict.ts";
+import { askGit } from "../../system/git/git.ts";
 import { joined, shellWord, someOf } from "../../util/text/text.ts";
 import { openAlterations } from "../change/change.ts";
 import type { CheckRun } from "../runner/check-run.ts";
@@ -92,11 +93,23 @@ export async function checkChange(workspace: Workspace, request: CheckRequest): 
     next: nextStep(proposal, requirements, verdict),
     notices: [...proposal.notices, ...noticesOf(proposal), ...(request.no_run ? [] : await packageNotices(proposal))],
   };
+  if (size.files === 0) await explainNoChange(report, request, proposal);
   if (proposal.workingTree && requirements.length > 0 && !requirements.some(isUnmet))
     await (await import("../own-change/open-work.ts")).markProven(workspace, revisions.base);
   if (witnessed) report.notices.push(witnessed);
   if (request.format === undefined || request.format === "text") return report;
   return { ...report, report: await (await import("./formats/formats.ts")).formatReport(report, request.format) };
+}
+
+/** Without a change the guard compares nothing, although the caller may think that it has judged their last commits. */
+async function explainNoChange(report: CheckReport, { ref, no_run }: CheckRequest, proposal: Proposal): Promise<void> {
+  const { repository, env } = proposal.change;
+  const parent = await askGit(["rev-parse", "--quiet", "--verify", `${report.head}^`], { cwd: repository.root, env });
+  if (parent === null || report.head !== report.base) return;
+  const base = `${ref ?? "HEAD"}~1`;
+  const message = `No commit was judged, since ${report.base_name} has them all: a test that they altered counts as accepted. To judge the last N, use --base ${ref ?? "HEAD"}~N.`;
+  report.notices.push({ code: "NOTHING_JUDGED", message });
+  report.next = joined([commandsFor({ ref, base }, proposal).check, no_run && "--no-run"], " ");
 }
 
 async function runnerOf(workspace: Workspace, proposal: Proposal) {

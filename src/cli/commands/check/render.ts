@@ -21,7 +21,10 @@ export function renderCheck(report: Report, screen: Screen): Rendering {
   if (report.report !== null) return { lines: report.report.split("\n") };
   const { paint } = screen;
   const { files, added, removed } = report.size;
-  const size = describeSize({ files, added, removed });
+  const size = joined(
+    [describeSize({ files, added, removed }), report.head === report.base && files === 0 && "so no test was compared"],
+    ", ",
+  );
   const title = `${paint("bold", report.head_name ?? "The working tree")} against ${report.base_name}`;
   return {
     lines: [
