@@ -188,6 +188,9 @@ inChromium("a handoff's change", () => {
     await sees(file("src/tax.js").locator("> .annotation"), /Caution, line \d.*As of run:1/);
     await page.visit("/");
     await sees(page.region("Handoffs to review"), "As of run:1, test/price.test.js");
+    await button(page.region("Handoffs to review"), "Reject").click();
+    await sees(page.region("What you decide on"), "As of run:1, test/price.test.js");
+    expect(await box.vouch("show", "T-1")).toContain("! as of run:1, test/price.test.js");
     forgetDiffs(box);
     await page.visit("/tasks/T-1");
     await sees(change, "This handoff brought no diff. See it with vouch diff T-1 --full");

@@ -6,18 +6,19 @@ import { actorName } from "../../core/operation/caller.ts";
 import type { Remark } from "../../core/task/remark.ts";
 import { isHandedOff } from "../../core/task/task.ts";
 import { type Caution, uniqueCautions } from "../../core/verdict/caution.ts";
-import { type Concern, uniqueConcerns } from "../../core/verdict/concern.ts";
+import { type Concern, describeConcern, uniqueConcerns } from "../../core/verdict/concern.ts";
 import { STATE_OF_OUTCOME } from "../../core/verdict/requirement-states.ts";
 import type { TestCounts } from "../../core/verdict/run-evidence.ts";
 import { describeResult } from "../../core/verdict/run-result.ts";
 import { combineCoverage } from "../../core/verdict/shared-coverage.ts";
 import { hasValidPass, type Requirement, restsOnRuns } from "../../core/verdict/verdict.ts";
+import { someOf } from "../../util/text/text.ts";
 import type { Context } from "../context/context.ts";
 import { type Run, runsOf } from "../evidence/runs.ts";
 import type { Handoff } from "../tasks/handoff-record.ts";
 import type { Task } from "../tasks/tasks.ts";
 import { applyApprovals } from "./approvals.ts";
-import { judge } from "./judge.ts";
+import { type Judgement, judge } from "./judge.ts";
 
 /** Marks what was found by a run that does not speak for the content that was handed off. */
 export interface AsOf {
@@ -63,7 +64,7 @@ function lastRun(requirement: Requirement, runs: readonly Run[], { at }: Handoff
   return own.find(({ id }) => runRef(id) === requirement.run?.id) ?? own.at(-1);
 }
 
-export const isOutdated = (requirement: Requirement) =>
+const isOutdated = (requirement: Requirement) =>
   restsOnRuns(requirement) && (requirement.state === "stale" || requirement.state === "unavailable");
 
 async function earlierRemarks({ db }: Context, task: Task, handoff: Handoff) {
@@ -122,4 +123,28 @@ export async function findingsOf(context: Context, task: Task, handoff: Handoff)
     failed_runs,
     earlier_remarks: await earlierRemarks(context, task, handoff),
   };
+}
+
+/** Names the failing tests, unless `reason` has named them all. */
+export function failuresIn(tests: TestCounts | null | undefined, reason?: string | null): string {
+  const isSaid = tests?.failures.every((name) => reason?.includes(`; ${name} `)) ?? true;
+  return !tests || isSaid ? "" : ` (${someOf(tests.failures, tests.failed, 2)})`;
+}
+
+/** The failures and concerns of runs that no longer count. An edit after a run must not hide them from a reviewer. */
+export async function staleFindingsOf(
+  context: Context,
+  task: Task,
+  handoff: Handoff,
+  { judged, requirements }: Judgement,
+) {
+  const outdated = requirements.filter(isOutdated).map(({ name }) => name);
+  if (judged.from !== "handoff" || outdated.length === 0) return [];
+  const { failed_runs, concerns } = await findingsOf(context, task, handoff);
+  return [
+    ...failed_runs
+      .filter(({ check }) => outdated.includes(check))
+      .map(({ id, check, reason, tests }) => `as of ${id}, ${check}: ${reason ?? "failed"}${failuresIn(tests)}`),
+    ...concerns.flatMap((concern) => (concern.as_of ? `as of ${concern.as_of.run}, ${describeConcern(concern)}` : [])),
+  ];
 }

@@ -4,15 +4,13 @@ import { describeObstacle } from "../../core/task/obstacle.ts";
 import { isHandedOff } from "../../core/task/task.ts";
 import { describeCaution } from "../../core/verdict/caution.ts";
 import type { Size } from "../../core/verdict/change-size.ts";
-import { describeConcern } from "../../core/verdict/concern.ts";
 import { QUEUE_WORDS, type QueueCode } from "../../core/verdict/queue-codes.ts";
-import type { TestCounts } from "../../core/verdict/run-evidence.ts";
 import { awaitsOthers, isUnmet, type Requirement, type RequirementState } from "../../core/verdict/verdict.ts";
 import { describeOutdated } from "../../core/work/work-summary.ts";
-import { clip, joined, someOf } from "../../util/text/text.ts";
+import { clip, joined } from "../../util/text/text.ts";
 import type { Context } from "../context/context.ts";
 import type { Item } from "../notifications/items.ts";
-import { findingsOf, isOutdated } from "../proof/findings.ts";
+import { failuresIn, staleFindingsOf } from "../proof/findings.ts";
 import { type Judgement, judge, reviewKeyOf } from "../proof/judge.ts";
 import { changedSourcesOf } from "../read/read-task.ts";
 import { type Handoff, latestHandoff } from "../tasks/handoff-record.ts";
@@ -50,11 +48,8 @@ function firstOf(texts: readonly string[], shown: number): string {
   return joined([...head, texts.length > shown && `and ${texts.length - shown} more`], "; ");
 }
 
-const failuresIn = (tests: TestCounts | null | undefined) =>
-  tests && tests.failures.length > 0 ? ` (${someOf(tests.failures, tests.failed, 2)})` : "";
-
 const describeRequirement = ({ name, state, reason, run }: Requirement) =>
-  `${name}: ${reason ?? state}${state === "failed" ? failuresIn(run?.tests) : ""}`;
+  `${name}: ${reason ?? state}${state === "failed" ? failuresIn(run?.tests, reason) : ""}`;
 
 const inStates = (requirements: readonly Requirement[], ...states: RequirementState[]) =>
   firstOf(requirements.filter(({ state }) => states.includes(state)).map(describeRequirement), 2);
@@ -87,19 +82,6 @@ function reasonFor(
     case "CAUTIONS":
       return firstOf(cautions.map(describeCaution), 1);
   }
-}
-
-/** The failures and concerns of runs that no longer count. An edit after a run must not hide them from a reviewer. */
-async function staleFindingsOf(context: Context, task: Task, handoff: Handoff, { judged, requirements }: Judgement) {
-  const outdated = requirements.filter(isOutdated).map(({ name }) => name);
-  if (judged.from !== "handoff" || outdated.length === 0) return [];
-  const { failed_runs, concerns } = await findingsOf(context, task, handoff);
-  return [
-    ...failed_runs
-      .filter(({ check }) => outdated.includes(check))
-      .map(({ id, check, reason, tests }) => `as of ${id}, ${check}: ${reason ?? "failed"}${failuresIn(tests)}`),
-    ...concerns.flatMap((concern) => (concern.as_of ? `as of ${concern.as_of.run}, ${describeConcern(concern)}` : [])),
-  ];
 }
 
 /** Whether an approval leaves nothing open: no proof is lacking, or else that is waived. */

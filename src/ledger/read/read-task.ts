@@ -2,6 +2,7 @@ import { LIMITS } from "../../core/input/limits.ts";
 import { taskRef } from "../../core/input/refs.ts";
 import type { Citation } from "../../core/plan/passage.ts";
 import { isHandedOff, OPEN_STATUSES, type TaskStatus } from "../../core/task/task.ts";
+import { hasValidPass, restsOnRuns } from "../../core/verdict/verdict.ts";
 import { disclose } from "../access/label.ts";
 import type { Context } from "../context/context.ts";
 import { type Judgement, reviewKeyOf } from "../proof/judge.ts";
@@ -12,6 +13,7 @@ import { citationOf } from "../sources/plan-passage.ts";
 import { type SourceState, sourcesOf } from "../sources/task-sources.ts";
 import { type TaskView, viewTask } from "../task-views/task-view.ts";
 import { prerequisitesOf } from "../tasks/dependencies.ts";
+import { latestHandoff } from "../tasks/handoff-record.ts";
 import { type Origin, originOf } from "../tasks/origin.ts";
 import { type StoryEntry, storyOf } from "../tasks/story.ts";
 import type { Task } from "../tasks/tasks.ts";
@@ -28,6 +30,8 @@ export interface TaskStory extends TaskView, Judgement {
   sources: SourceState[];
   /** Once it is handed off: the sources that are no longer as its work cites them. */
   changed_sources: ChangedSource[];
+  /** Once it is handed off: the failures and concerns of its last runs, where those no longer count. */
+  stale_findings: string[];
   /** The values of its work, each with its rules and quotations. */
   values: CitedValue[];
   /** While it is open: the tasks that it comes after, and that have failed or been cancelled. */
@@ -60,6 +64,14 @@ export async function changedSourcesOf(
   return changedSources(context, task, outdated.sources, Date.parse(judged.at));
 }
 
+/** Most handoffs are proven, so that code loads on use. */
+async function staleFindings(context: Context, task: Task, judgement: Judgement): Promise<string[]> {
+  const isUnproven =
+    judgement.judged.from === "handoff" && judgement.requirements.some((one) => restsOnRuns(one) && !hasValidPass(one));
+  const handoff = isUnproven && (await latestHandoff(context, task));
+  return handoff ? (await import("../proof/findings.ts")).staleFindingsOf(context, task, handoff, judgement) : [];
+}
+
 const isDecidable = ({ status, landing_refusal }: Task, { verdict }: Judgement) =>
   isHandedOff(status) || landing_refusal !== null || verdict === "needs-review";
 
@@ -83,6 +95,7 @@ export async function readTask(
       review_key: null,
       sources: [],
       changed_sources: [],
+      stale_findings: [],
       values: [],
       failed_prerequisites,
       story: [],
@@ -107,6 +120,7 @@ export async function readTask(
     review_key,
     sources,
     changed_sources: await changedSourcesOf(context, task, judgement),
+    stale_findings: await staleFindings(context, task, judgement),
     values: task.has_work ? await (await import("../work/document/cited-values.ts")).valuesOfTask(context, task) : [],
     failed_prerequisites,
     story: entries,

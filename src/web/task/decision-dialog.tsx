@@ -9,7 +9,7 @@ import { DraftRemarks, useRemarks } from "../change/remarks.tsx";
 import { perform, useAction } from "../data/use-action.ts";
 import { useDraft } from "../data/use-draft.ts";
 import { FIXED, useShown } from "../data/use-query.ts";
-import { Actor } from "../ui/badges.tsx";
+import { Actor, capitalised } from "../ui/badges.tsx";
 import { closeDialog, Dialog } from "../ui/dialog.tsx";
 import { Form, Submit } from "../ui/form.tsx";
 import { Icon } from "../ui/icon.tsx";
@@ -41,7 +41,7 @@ export function CautionList({ cautions, changed_sources, others = [] }: CautionL
   );
 }
 
-function Subject({ handoff, judged, requirements, cautions, changed_sources, values }: TaskStory) {
+function Subject({ handoff, judged, requirements, cautions, changed_sources, stale_findings, values }: TaskStory) {
   const current = judged.from === "handoff" ? handoff : null;
   const { changes_total: files = 0, added = null, removed = null } = current?.code ?? {};
   const open = requirements.filter(({ state }) => state !== "passed");
@@ -64,7 +64,7 @@ function Subject({ handoff, judged, requirements, cautions, changed_sources, val
       )}
       {open.length > 0 && <RequirementList requirements={open} isBrief />}
       {values.length > 0 && <Values rows={values} findings={[]} />}
-      <CautionList {...{ cautions, changed_sources }} />
+      <CautionList {...{ cautions, changed_sources }} others={stale_findings.map(capitalised)} />
     </section>
   );
 }

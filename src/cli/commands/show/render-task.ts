@@ -107,6 +107,7 @@ export function renderTask(task: TaskStory, screen: Screen): Rendering {
           [...cautionsOfRuns(task.requirements), ...task.cautions.filter(({ kind }) => kind === "model-finding")],
           screen,
         ),
+        ...task.stale_findings.slice(0, full ? undefined : 5).map((text) => `  ! ${shorten(text, 300, screen)}`),
         ...workLines(task.work, task.requirements, screen),
         ...basisLines(task, screen),
       ],
