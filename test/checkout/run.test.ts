@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { RunLog } from "../../src/checkout/runner/run-log.ts";
 import { CLI, expectRefusal, PROJECT, sandbox, started, until } from "../support/sandbox.ts";
 
 /** A project whose one check is this script. It may write to tmp/. */
@@ -292,4 +293,12 @@ test("on a terminal it shows progress and colour, and elsewhere neither", async 
   expect(screen).not.toContain("\x1b]");
   const piped = await box.run("run", "--force");
   expect([piped.stderr, piped.stdout.includes("\x1b")]).toEqual(["", false]);
+});
+
+test("the excerpt of a failure has the failures that follow, and not the passes between them", () => {
+  const log = new RunLog();
+  const passes = (from) => Array.from({ length: 30 }, (_, n) => `# Subtest: fine\nok ${from + n} - fine\n  took: 1ms`);
+  const output = ["not ok 1 - first", "  why: one", ...passes(2), "not ok 32 - second", ...passes(33), "# fail 2"];
+  for (const line of output.join("\n").split("\n")) log.add(line);
+  expect(log.excerpt()).toMatch(/^not ok 1 - first\n {2}why: one\nnot ok 32 - second\n…\n.*# fail 2$/s);
 });

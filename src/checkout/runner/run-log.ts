@@ -13,6 +13,9 @@ const FAILURE_START = new RegExp(
 /** Lines that say nothing about a failure: blanks, and stack frames in the runtime or in dependencies. */
 const NOISE = new RegExp(anyPattern(({ output }) => output?.noise, /^\s*$/));
 
+/** In TAP, the tests that pass follow a failure at once, each under a line that repeats its name. */
+const [PASS_START, SUBTEST] = [/^\s*ok \d+ /, /^\s*# Subtest: /];
+
 const FAILURE_LINES = 24;
 const CLOSING_LINES = 10;
 const EXCERPT_WIDTH = 160;
@@ -30,11 +33,14 @@ export class RunLog {
   #headLength = 0;
   #tailLength = 0;
   #count = 0;
+  #isInFailure = false;
 
   add(text: string): void {
     const line = { number: this.#count++, text };
-    const inFailure = this.#failure.length < FAILURE_LINES && (this.#failure.length > 0 || FAILURE_START.test(text));
-    if (inFailure && !NOISE.test(text)) this.#failure.push(line);
+    if (this.#failure.length < FAILURE_LINES) {
+      this.#isInFailure = this.#isInFailure ? !PASS_START.test(text) : FAILURE_START.test(text);
+      if (this.#isInFailure && !NOISE.test(text) && !SUBTEST.test(text)) this.#failure.push(line);
+    }
     if (this.#headLength < LIMITS.logHeadLength) {
       this.#head.push(line);
       this.#headLength += text.length + 1;

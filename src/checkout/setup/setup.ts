@@ -42,6 +42,8 @@ interface Plan {
   steps: string[];
 }
 
+const COMMIT_STEP = "Commit these files if agents are to work in other worktrees, which have only what is committed.";
+
 export async function setUpHarness(
   { checkout: found, env, ledger, isRemote }: Workspace,
   {
@@ -86,6 +88,7 @@ export async function setUpHarness(
     const message = `${server.file.name} has a vouch server of your own, which was left as it is.${passing}`;
     notices.push({ code: "OWN_SERVER", message });
   }
+  const isToCommit = files.some(({ change }) => change !== "unchanged") && programWords(env).join() === "vouch";
   return {
     harness: harness ?? null,
     harnesses: plans.map(({ target }) => target),
@@ -95,7 +98,7 @@ export async function setUpHarness(
       change: file.change,
       edits: edits.flatMap((edit) => (edit.file === file ? edit.edits : [])),
     })),
-    steps: remove ? [] : plans.flatMap(({ steps }) => steps),
+    steps: remove ? [] : [...plans.flatMap(({ steps }) => steps), ...(isToCommit ? [COMMIT_STEP] : [])],
     notices,
   };
 }

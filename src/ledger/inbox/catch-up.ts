@@ -25,6 +25,8 @@ export interface CatchUp extends Page<Item | QueueItem> {
   tasks: TaskSummary[];
   /** The review queue. A reviewer has its entries at the head of `items`. For anyone else, `others` names the first. */
   queue: QueueCounts & { others: { id: string; code: QueueCode }[] };
+  /** Whether a reviewer with nothing else to do has verified work to land. */
+  has_work_to_land: boolean;
 }
 
 /** How many entries are named to an agent that they do not wait for. */
@@ -50,11 +52,13 @@ export const catchUp = defineOperation({
     rememberShown(context, page.items.filter(isQueueItem));
     const named = listsQueue || counts.total === 0 ? [] : await firstInQueue(context, { space, limit: OTHERS_NAMED });
     const queue = { ...counts, others: named.map(({ id, code }) => ({ id: taskRef(id), code })) };
-    if (paging.after || isOnlyQueue) return { ...page, queue, tasks: [] };
+    if (paging.after || isOnlyQueue) return { ...page, queue, tasks: [], has_work_to_land: false };
     if (isReviewer(context)) await markCoveredAsTold(context, spaces);
     if (space === undefined) await tellOfOtherSpaces(context);
     for (const name of spaces) await tellOfBudget(context, name);
-    return { ...page, queue, tasks: await ownTasks(context, spaces) };
+    const mayLand = isReviewer(context) && page.total === 0 && counts.sound > 0;
+    const has_work_to_land = mayLand && (await (await import("../landing/awaited.ts")).hasWorkToLand(context));
+    return { ...page, queue, tasks: await ownTasks(context, spaces), has_work_to_land };
   },
 });
 

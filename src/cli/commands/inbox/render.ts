@@ -37,7 +37,11 @@ export function renderCatchUp(page: Output<"catch_up">, screen: Screen): Renderi
   const own = page.total === 0 ? ["Nothing waits for you."] : [...waiting, ...itemLines(items, screen)];
   const queue = queueLines(page.queue, entries, screen);
   const [task] = page.tasks;
-  const work = task ? `vouch ${task.status === "doing" ? "status" : "start"} ${task.id}` : "vouch ready";
+  const work = task
+    ? `vouch ${task.status === "doing" ? "status" : "start"} ${task.id}`
+    : page.has_work_to_land
+      ? "vouch land"
+      : "vouch ready";
   return {
     lines: [...tasks, ...(entries.length > 0 ? [...queue, ...own] : [...own, ...queue])],
     more: moreOf(page),

@@ -13,7 +13,10 @@ const short = (commit: string) => commit.slice(0, 7);
 
 export function renderBlame({ items, other_commits, complete }: Output<"blame">, screen: Screen): Rendering {
   const others = other_commits.length > 0 && someOf(other_commits.map(short));
-  if (items.length === 0) return { lines: [`No task is known to be behind ${others || "it"}.`], next: null };
+  if (items.length === 0) {
+    const next = other_commits[0] ? `git show ${short(other_commits[0])}` : null;
+    return { lines: [`No task is known to be behind ${others || "it"}.`], next };
+  }
   const inDetail = screen.full || items.length <= TASKS_IN_DETAIL;
   const shown = screen.full ? items : items.slice(0, TASKS_SHOWN);
   const known = items.find(({ source }) => source === "ledger");

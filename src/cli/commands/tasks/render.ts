@@ -67,12 +67,12 @@ function outcome(task: MovedTask, verb: string, screen: Screen): string {
   return `${screen.paint("bold", task.id)} ${verb}, ${paintVerdict(task.verdict, screen)}${waived}.${ready}`;
 }
 
-function afterFinishing(task: MovedTask): string {
+function afterFinishing(task: MovedTask, otherwise = "vouch ready"): string {
   const unasked = task.handoff?.model_reviews.length === 0 && task.handoff.requirements.find(awaitsModel)?.next;
   const awaited = unasked || (task.verdict === "unverified" && task.handoff?.requirements.find(awaitsWitness)?.next);
   if (awaited) return awaited;
   if (task.verdict === "needs-review" || task.status === "review") return `a reviewer runs vouch approve ${task.id}`;
-  return task.now_ready[0] ? `vouch start ${task.now_ready[0]}` : "vouch ready";
+  return task.now_ready[0] ? `vouch start ${task.now_ready[0]}` : otherwise;
 }
 
 export function renderDone(task: MovedTask, screen: Screen): Rendering {
@@ -102,6 +102,6 @@ export function renderApproved(task: MovedTask, screen: Screen): Rendering {
   const verb = task.status === "done" && task.handoff?.review?.own_work ? "approved (your own work)" : "approved";
   return {
     lines: [outcome(task, verb, screen)],
-    next: task.status === "done" ? afterFinishing(task) : `vouch status ${task.id}`,
+    next: task.status === "done" ? afterFinishing(task, "vouch catch-up") : `vouch status ${task.id}`,
   };
 }
