@@ -105,7 +105,8 @@ export async function checkChange(workspace: Workspace, request: CheckRequest): 
 async function explainNoChange(report: CheckReport, { ref, no_run }: CheckRequest, proposal: Proposal): Promise<void> {
   const { repository, env } = proposal.change;
   const parent = await askGit(["rev-parse", "--quiet", "--verify", `${report.head}^`], { cwd: repository.root, env });
-  if (parent === null || report.head !== report.base) return;
+  const isSaid = report.notices.some(({ code }) => code === "UNPUSHED_BASE");
+  if (parent === null || report.head !== report.base || isSaid) return;
   const base = `${ref ?? "HEAD"}~1`;
   const message = `No commit was judged, since ${report.base_name} has them all: a test that they altered counts as accepted. To judge the last N, use --base ${ref ?? "HEAD"}~N.`;
   report.notices.push({ code: "NOTHING_JUDGED", message });

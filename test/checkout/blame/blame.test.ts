@@ -56,7 +56,7 @@ test("a task comes with its proof and each of its handoffs, committed or not", a
   ]);
   box.sh("echo Mine >> a.txt");
   expect([await blamed(box, "a.txt:2"), await blamed(box, "a.txt:3")]).toEqual([["T-1"], []]);
-  expect(await box.vouch("blame", "a.txt:3")).toMatch(/^No task is known to be behind (\w+)\.\nNext: git show \1/);
+  expect(await box.vouch("blame", `${first}^`)).toMatch(/^No task is known to be behind (\w+)\.\nNext: git show \1/);
   expect(await box.vouch("blame", "a.txt:1")).toMatch(
     /^T-1 {2}Write a.txt {2}verified.*\n {2}✓ tests {2}1 passed\n.*rejected by dev/,
   );
