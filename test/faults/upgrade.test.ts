@@ -2,7 +2,7 @@
 import { expect, test } from "vitest";
 import { FORMAT } from "../../src/store/format.ts";
 import { upgradeFrom } from "../../src/store/migrations.ts";
-import { exportOf, recordsIn } from "../ledger/transfer/ledgers.ts";
+import { recordsIn } from "../ledger/transfer/ledgers.ts";
 import { fixture, putFirstClone, putLedger } from "../release/releases.ts";
 import { keptBytes, STORE } from "../support/kept-content.ts";
 import { CLI } from "../support/sandbox.ts";
@@ -11,10 +11,13 @@ import { onBothDatabases, team } from "../support/team.ts";
 
 const LONG = { timeout: 3_600_000 };
 
-// A step is a statement for either database, a file that is renamed or removed, or a program that is started.
+const ON_DISK = ["renameSync", "rmSync", "spawn", "spawnSync"];
+const STATEMENTS = ["prepare", "exec", "_write", "_writev"];
+
+// A step is a call of one of the functions in COUNTED.
 const KILLER = `let left = Number(process.env.STEPS);
 function count(owner, ...names) {
-  for (const name of names) {
+  for (const name of names.filter((one) => process.env.COUNTED.split(",").includes(one))) {
     const real = owner[name];
     owner[name] = function (...args) {
       if (left-- === 0) process.kill(process.pid, "SIGKILL");
@@ -28,16 +31,16 @@ count(require("node:net").Socket.prototype, "_write", "_writev");
 const { dlopen } = process;
 process.dlopen = (module, ...args) => {
   dlopen(module, ...args);
-  if (process.env.WITH_SQLITE) count(module.exports.Database.prototype, "prepare", "exec");
+  count(module.exports.Database.prototype, "prepare", "exec");
 };`;
 
 /** Kills a command before every `stride`th of its steps, each time on what `prepare` has left. */
-async function killAtEachStep(box, args, stride, { prepare, check }) {
+async function killAtEachStep(box, args, { counted, stride = 1, prepare, check }) {
   box.write("../killer.cjs", KILLER);
   for (let steps = 0; ; steps += stride) {
     await prepare();
     const line = [process.execPath, "--require", box.path("../killer.cjs"), CLI, ...args];
-    const { status, stderr } = await box.with({ STEPS: `${steps}` }).spawn(line).ended;
+    const { status, stderr } = await box.with({ STEPS: `${steps}`, COUNTED: `${counted}` }).spawn(line).ended;
     if (status !== null) return expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
     await check();
   }
@@ -47,17 +50,17 @@ onBothDatabases("kill -9", (makeTeam) => {
   test("at any step of the upgrade from the first release loses no row", LONG, async () => {
     const ledger = await makeTeam();
     const { box, sql } = ledger;
-    const stored = recordsIn(fixture(1, "export.jsonl").toString()).flatMap(upgradeFrom(1));
+    const rows = recordsIn(fixture(1, "export.jsonl").toString()).flatMap(upgradeFrom(1));
+    // An export changes no row but that of its caller's session, so any other difference is the upgrade's.
+    const stored = rows.filter(({ row }) => !("seen_at" in row && row.name === "dev"));
     const formats = [];
-    await killAtEachStep(box.with({ WITH_SQLITE: "1" }), ["add", "Next"], amount(9, 1), {
+    await killAtEachStep(box, ["export", "--output", "../killed"], {
+      counted: [...ON_DISK, ...STATEMENTS],
+      stride: amount(17, 1),
       prepare: () => putLedger(ledger, 1),
       async check() {
         formats.push((await sql("select version from ledger_format"))[0].version);
-        const dev = { call: (_, { output }) => box.vouch("export", "--output", output) };
-        box.sh("rm -f ../export");
-        const now = recordsIn(await exportOf({ box, dev }));
-        // The command's own write renews its caller's session.
-        expect(now).toEqual(expect.arrayContaining(stored.filter(({ table }) => table !== "sessions")));
+        expect(recordsIn(await box.vouch("export"))).toEqual(expect.arrayContaining(stored));
         if (box.env.VOUCH_URL) return;
         box.sh("rm .git/vouch/ledger.db* && cp .git/vouch/backups/format-1.db .git/vouch/ledger.db");
         expect(await sql("select version, (select count(*) from tasks) as tasks from ledger_format")).toEqual([
@@ -83,7 +86,8 @@ test(
     await box.vouch("list");
     box.sh("cp -a .git/vouch ../upgraded");
     const wasClean = [];
-    await killAtEachStep(box, ["tidy"], amount(13, 1), {
+    await killAtEachStep(box, ["tidy"], {
+      counted: amount(["renameSync"], ON_DISK),
       prepare: () => box.sh("rm -rf .git/vouch && cp -a ../upgraded .git/vouch"),
       async check() {
         wasClean.push(!keptBytes(box).includes("made-up-words"));

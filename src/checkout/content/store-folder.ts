@@ -185,7 +185,9 @@ export class StoreFolder {
   }
 
   setRef(name: string, id: string): void {
-    writeAtomically(join(this.path, name), `${id}\n`, { flush: true });
+    const path = join(this.path, name);
+    // Git would take what a kill leaves under any other name for a ref, and it refuses two stand-ins for one blob.
+    writeAtomically(path, `${id}\n`, { flush: true, temporary: `${path}.${process.pid}.lock` });
   }
 
   /** There are some only if somebody has run `git gc` here. */
