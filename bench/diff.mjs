@@ -26,6 +26,8 @@ function handedOff(scratch, name, change) {
   project.vouch("run");
   project.vouch("done", "-m", "Raised");
   function prepare() {
+    // A decision holds only for the handoff that was last shown.
+    project.vouch("show", "T-1");
     project.vouch("reject", "T-1", "--reason", "Again");
     project.vouch("start", "T-1");
   }
