@@ -302,3 +302,10 @@ test("the excerpt of a failure has the failures that follow, and not the passes 
   for (const line of output.join("\n").split("\n")) log.add(line);
   expect(log.excerpt()).toMatch(/^not ok 1 - first\n {2}why: one\nnot ok 32 - second\n…\n.*# fail 2$/s);
 });
+
+test("the excerpt of a linter's failure names the file", () => {
+  const log = new RunLog();
+  for (const line of ["> eslint", "", "/shop/src/price.js", ...Array(60).fill("  3:26  error  Extra semicolon  semi")])
+    log.add(line);
+  expect(log.excerpt()).toMatch(/^\/shop\/src\/price.js\n {2}3:26/);
+});

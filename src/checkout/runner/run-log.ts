@@ -16,6 +16,8 @@ const NOISE = new RegExp(anyPattern(({ output }) => output?.noise, /^\s*$/));
 /** In TAP, the tests that pass follow a failure at once, each under a line that repeats its name. */
 const [PASS_START, SUBTEST] = [/^\s*ok \d+ /, /^\s*# Subtest: /];
 
+const HEADING = /^\S.*\.\w+$/;
+
 const FAILURE_LINES = 24;
 const CLOSING_LINES = 10;
 const EXCERPT_WIDTH = 160;
@@ -34,11 +36,18 @@ export class RunLog {
   #tailLength = 0;
   #count = 0;
   #isInFailure = false;
+  #previous: Line | undefined;
 
   add(text: string): void {
     const line = { number: this.#count++, text };
+    const previous = this.#previous;
+    this.#previous = line;
     if (this.#failure.length < FAILURE_LINES) {
+      const wasInFailure = this.#isInFailure;
       this.#isInFailure = this.#isInFailure ? !PASS_START.test(text) : FAILURE_START.test(text);
+      // A linter names the file on a line of its own, above its indented findings.
+      const isBelowHeading = /^\s/.test(text) && previous && HEADING.test(previous.text);
+      if (this.#isInFailure && !wasInFailure && isBelowHeading) this.#failure.push(previous);
       if (this.#isInFailure && !NOISE.test(text) && !SUBTEST.test(text)) this.#failure.push(line);
     }
     if (this.#headLength < LIMITS.logHeadLength) {

@@ -1,4 +1,6 @@
 // Written by `vouch setup opencode`, which replaces any change. It passes OpenCode's events to Vouch.
+/* eslint-disable -- A project's own rules must not fail on this file. */
+/* eslint max-lines: ["error", 1] -- With this, the line above is never reported as unused. */
 
 import { execFile } from "node:child_process";
 
