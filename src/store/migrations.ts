@@ -313,7 +313,9 @@ const ADDED_IN_2: Readonly<Record<string, (row: ExportRecord["row"]) => object>>
 
 /** What migration N does to the rows of an export, under N. One that adds only tables or indexes needs no entry. */
 const RECORD_UPGRADES: Readonly<Record<number, RecordUpgrade>> = {
-  2: (record) => [{ ...record, row: { ...record.row, ...ADDED_IN_2[record.table]?.(record.row) } }],
+  2: ({ table, row }) => [
+    { table, row: { ...row, ...(Object.hasOwn(ADDED_IN_2, table) && ADDED_IN_2[table]?.(row)) } },
+  ],
 };
 
 /** Takes a row of an older format through each later migration. */

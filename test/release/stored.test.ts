@@ -30,6 +30,11 @@ test("the last released format has a row in each of its tables", () => {
   );
 });
 
+test("an upgrade leaves a row of an unknown table for the restore to refuse", () => {
+  const record = { table: "__proto__", row: { id: 1 } };
+  expect(upgradeFrom(1)(record)).toEqual([record]);
+});
+
 async function expectWhole(ledger, format) {
   const { dev } = ledger;
   const rows = recordsIn(exported(format)).filter(({ table }) => table !== "content");
