@@ -102,9 +102,13 @@ function subjectsOf([name, { program, fill, commands }], scratch) {
 }
 
 export function benchPeers(scratch) {
+  const theirs = Object.entries(PEERS).flatMap((peer) => subjectsOf(peer, scratch));
+  if (theirs.length === 0) {
+    console.log("\nNo other tracker is installed, so the lead cannot be measured.");
+    return false;
+  }
   const project = importedProject(scratch, "peer-vouch", TASKS);
   const ours = everydayCommands(project);
-  const theirs = Object.entries(PEERS).flatMap((peer) => subjectsOf(peer, scratch));
   const subjects = [project.subject("node -e 0", [process.execPath, "-e", "0"]), ...ours, ...theirs];
   const medians = timeInTurns(subjects);
   const timeOf = (subject) => medians[subjects.indexOf(subject)];
