@@ -13,5 +13,5 @@ export async function readFormat(db: Db): Promise<number> {
 
 export function tooNew(what: string, format: number, known = FORMAT): VouchError {
   const message = `This ${what} has format ${format}, and this Vouch knows formats up to ${known}.`;
-  return new VouchError("ledger_too_new", message, "Upgrade Vouch: npm install -g vouch-ledger@latest");
+  return new VouchError("ledger_too_new", message, "Upgrade Vouch, from where you got this one.");
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { RunLog } from "../../src/checkout/runner/run-log.ts";
+import { RunLog } from "../../src/checkout/run-log/run-log.ts";
 import { CLI, expectRefusal, PROJECT, sandbox, started, until } from "../support/sandbox.ts";
 
 /** A project whose one check is this script. It may write to tmp/. */
@@ -301,6 +301,19 @@ test("the excerpt of a failure has the failures that follow, and not the passes 
   const output = ["not ok 1 - first", "  why: one", ...passes(2), "not ok 32 - second", ...passes(33), "# fail 2"];
   for (const line of output.join("\n").split("\n")) log.add(line);
   expect(log.excerpt()).toMatch(/^not ok 1 - first\n {2}why: one\nnot ok 32 - second\n…\n.*# fail 2$/s);
+});
+
+test("the excerpt of a Go failure has the reason that is printed before it, and no log of a test that passed", () => {
+  const log = new RunLog();
+  const passes = Array(30).fill("=== RUN   TestFine\n    a_test.go:3: chatter\n--- PASS: TestFine (0.00s)");
+  const failure = ["=== RUN   TestTax", "=== RUN   TestTax/low", "    a_test.go:7: got 1", "=== RUN   TestTax/high"];
+  const results = [
+    "--- FAIL: TestTax (0.00s)",
+    "    --- FAIL: TestTax/low (0.00s)",
+    "    --- PASS: TestTax/high (0.00s)",
+  ];
+  for (const line of [...passes, ...failure, ...results, ...passes].join("\n").split("\n")) log.add(line);
+  expect(log.excerpt().split("\n").slice(0, 4)).toEqual([failure[2], results[0], results[1], "…"]);
 });
 
 test("the excerpt of a linter's failure names the file", () => {

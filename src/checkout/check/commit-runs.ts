@@ -9,8 +9,8 @@ import { type MutationRequest, type MutationResult, mutate } from "../mutation/m
 import type { CheckJob } from "../project/check-job.ts";
 import { type Repository, repositoryAt } from "../repository/repository.ts";
 import { installedVersion, rememberRecords } from "../run-environment/installed-packages.ts";
+import { RunLog } from "../run-log/run-log.ts";
 import type { Execution } from "../runner/execute.ts";
-import { RunLog } from "../runner/run-log.ts";
 import { plainResult } from "../runner/run-reader.ts";
 import { executeInScratch, lacksDependency, setUpScratch } from "../runner/scratch-run.ts";
 import { type CheckoutScan, inputsOf, scanCheckout } from "../snapshot/checkout-scan.ts";

@@ -6,11 +6,11 @@ import { contentOnDisk, type FileTree } from "../content/content.ts";
 import { declaredNamesOf } from "../guard/declared-tests.ts";
 import { type Overlay, overlayOf } from "../guard/overlay.ts";
 import type { CheckJob } from "../project/check-job.ts";
+import { RunLog } from "../run-log/run-log.ts";
 import { bytePath, globsMatcher } from "../snapshot/byte-paths.ts";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
 import type { CallControls } from "../workspace/workspace.ts";
 import type { Execution } from "./execute.ts";
-import { RunLog } from "./run-log.ts";
 import { plainResult } from "./run-reader.ts";
 import { executeOnCopy } from "./scratch-run.ts";
 

@@ -11,12 +11,12 @@ import { refreshModifiedTimes } from "../run-environment/modified-times.ts";
 import { prepareRun } from "../run-environment/run-environment.ts";
 import { supportFor } from "../run-environment/run-support.ts";
 import { toolchainOf } from "../run-environment/toolchain.ts";
+import type { RunLog } from "../run-log/run-log.ts";
 import { narrowToInputs } from "../snapshot/check-inputs.ts";
 import { type CheckoutScan, scanCheckout } from "../snapshot/checkout-scan.ts";
 import { EditWatch } from "../snapshot/edit-watch.ts";
 import { changesBetween } from "../snapshot/snapshot.ts";
 import type { CallControls } from "../workspace/workspace.ts";
-import type { RunLog } from "./run-log.ts";
 import { RunReader } from "./run-reader.ts";
 
 export interface Execution {

@@ -2,10 +2,10 @@ import type { Change } from "../change/change.ts";
 import { ContentStore } from "../content/content-store.ts";
 import { inScratchCopy } from "../content/scratch.ts";
 import { type MutationPlace, type MutationRequest, mutate } from "../mutation/mutation.ts";
+import { RunLog } from "../run-log/run-log.ts";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
 import type { CallControls } from "../workspace/workspace.ts";
 import type { Execution } from "./execute.ts";
-import { RunLog } from "./run-log.ts";
 import { plainResult } from "./run-reader.ts";
 import { executeInScratch } from "./scratch-run.ts";
 

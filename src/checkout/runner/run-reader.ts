@@ -7,11 +7,11 @@ import { LineSplitter } from "../../system/process/line-splitter.ts";
 import type { ProcessExit, Sink } from "../../system/process/process.ts";
 import { clip } from "../../util/text/text.ts";
 import type { CheckJob } from "../project/check-job.ts";
+import { RunLog } from "../run-log/run-log.ts";
 import { combineResults } from "../test-reports/combine-results.ts";
 import type { ReportFiles } from "../test-reports/report-files.ts";
 import type { RunnerEvents, RunnerResults } from "../test-reports/runner-results.ts";
 import { OutputReader } from "../test-reports/test-reports.ts";
-import { RunLog } from "./run-log.ts";
 
 const REPLAY = new RegExp(anyPattern(({ output }) => output?.replay, /(?!)/));
 

@@ -29,6 +29,8 @@ export const c: Ecosystem = {
   output: {
     failure:
       /^\S+:\d+: Failure$|^\S+:\d+:\w+:FAIL\b|^CMake Error\b|^ *\d+\/\d+ Test +#\d+: .*\*\*\*(Failed|Exception|Timeout)/,
+    testStart: /^\[ RUN +\] /,
+    testPass: /^\[ +(OK|SKIPPED) \] .*ms\)$/,
   },
   runners: [
     { name: "CTest", command: /ctest/, load: () => import("./ctest.ts") },

@@ -21,7 +21,12 @@ export const go: Ecosystem = {
     fixers: /golangci-lint/,
     edits: [/go (get|generate|fmt|fix|mod (tidy|init|edit|vendor))/, /(gofmt|goimports)( \S+)*? -w/],
   },
-  output: { failure: /^\s*(--- FAIL|panic: )/, replay: /^ok {2}\t\S+\t\(cached\)/ },
+  output: {
+    failure: /^\s*(--- FAIL|panic: )/,
+    testStart: /^=== (RUN|CONT|NAME|PAUSE) /,
+    testPass: /^\s*--- (PASS|SKIP): /,
+    replay: /^ok {2}\t\S+\t\(cached\)/,
+  },
   dependencies: { folders: /vendor/ },
   runners: [{ name: "go test", command: /go test/, load: () => import("./go-test.ts") }],
   loadCautionSigns: () => import("./caution-signs.ts"),

@@ -130,6 +130,10 @@ export interface CommandPatterns {
 export interface OutputPatterns {
   /** The first line of the report of a failure. */
   failure?: Patterns;
+  /** The line that announces a test, where a runner prints one. */
+  testStart?: Patterns;
+  /** The line that says that a test has passed or was skipped. */
+  testPass?: Patterns;
   /** Lines that say nothing about a failure, such as stack frames in the runtime. */
   noise?: Patterns;
   /** A message that a package is not installed, as opposed to one about a missing file of the project. */

@@ -12,7 +12,7 @@ import type { JudgedCheck } from "../../check/judge-unrun.ts";
 import { openProposal, type Proposal } from "../../check/proposal.ts";
 import type { StoredRun } from "../../check/proposal-runs.ts";
 import { loadProject } from "../../project/project.ts";
-import { RunLog } from "../../runner/run-log.ts";
+import { RunLog } from "../../run-log/run-log.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Candidate } from "../assembly/candidate.ts";
 import { type Guarding, isSumOfAccepted } from "./combined-edits.ts";
