@@ -10,7 +10,7 @@ import { TASKS } from "./tasks.mjs";
 /** Of each ten handoffs, four are sound, and two each are unverified, need review, and have a caution. */
 async function fill(project) {
   project.vouch("init");
-  const { openLedger } = await import(new URL("lib/ledger/ledger.js", pathToFileURL(project.cli)));
+  const { openLedger } = await import(new URL("modules/ledger/ledger.js", pathToFileURL(project.cli)));
   const location = { file: join(project.cwd, ".git", "vouch", "ledger.db") };
   const ledger = await openLedger({ location, clock: Date.now, person: async () => "bench" });
   const seat = { harness: null, session: null, subagent: null, space: null, machine: null, worktree: null };

@@ -46,6 +46,8 @@ const withLatestHandoff = (context: Context) =>
   visibleTasks(context)
     // A cross join keeps SQLite from starting with the handoffs.
     .crossJoin("handoffs as latest")
+    // With this it reads only the tasks that have one, and not the whole backlog.
+    .where("tasks.id", "in", (query) => query.selectFrom("handoffs").select("task_id"))
     .whereRef("latest.task_id", "=", "tasks.id")
     .where("latest.id", "=", LATEST_HANDOFF)
     .where((row) => row.or([row("tasks.archived_at", "is", null), row("latest.outlasts_archiving", "=", 1)]));
