@@ -8,7 +8,7 @@ import { shopToLand } from "../../support/landing.ts";
 async function searched(count, fails) {
   const queue = Array.from({ length: count }, (_, index) => ({ id: index, needs: [] }));
   const assembly = {
-    of: async (_, merged) => ({ merged, conflicts: [], last: { tree: merged.map(({ id }) => id).join() } }),
+    of: async (_, merged) => ({ merged, conflicts: [], stages: [], last: { tree: merged.map(({ id }) => id).join() } }),
   };
   let runs = 0;
   async function attempt({ members }) {
