@@ -203,11 +203,11 @@ test("odd", () => { if (${condition}) throw new Error("No"); });\n`,
 
   test("for the tests of a worktree inside the checkout, which is named", async () => {
     const { box, task, recheck } = history();
-    await task(feature("one"));
+    // Node's own search does not see that worktree, so this test stands in for a runner that does.
+    await task(failingIf('fs.existsSync("tmp/inner/check.sh")'));
     box.worktree("outside");
     box.sh("git worktree add -q --detach tmp/inner");
-    box.write("tmp/inner/src/one.js", "export const value = 2;\n");
-    const reason = expect.stringMatching(/^one works fails here .* a git worktree inside this checkout \(tmp\/inner\)/);
+    const reason = expect.stringMatching(/ fails here .* a git worktree inside this checkout \(tmp\/inner\)/);
     expect(await recheck()).toMatchObject({
       status: 1,
       failures: [{ cause: "checkout", regressed: [], message: reason }],
