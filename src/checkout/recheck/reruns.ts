@@ -20,6 +20,7 @@ import { type CheckJob, declaredJob } from "../project/check-job.ts";
 import { type CautionPolicy, checkNamed } from "../project/project.ts";
 import { isTestPath } from "../project/test-paths.ts";
 import { PROJECT_FILE } from "../repository/repository.ts";
+import { innerWorktrees } from "../repository/worktrees.ts";
 import { type CheckRun, describeRun } from "../runner/check-run.ts";
 import { type Execution, execute } from "../runner/execute.ts";
 import { commandConcerns } from "../runner/run-concerns.ts";
@@ -28,7 +29,6 @@ import { machineName } from "../sessions/machine.ts";
 import { type CheckoutScan, scanCheckout } from "../snapshot/checkout-scan.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { describeFailure, type Failure } from "./failure.ts";
-import { innerWorktrees } from "./inner-worktrees.ts";
 import { keptCommit, requireBytes } from "./kept-handoff.ts";
 import { changeAtHandoff, ownLinesIn } from "./own-change.ts";
 import { isPathIn } from "./own-tests.ts";
@@ -159,7 +159,7 @@ export class Reruns {
     for (const traced of await tracer.trace(ran.execution)) {
       const { cause, commit, task, suspects } = traced;
       const failure = { check, tests: unique(traced.tests.map(({ name }) => name)), cause, commit, task, suspects };
-      if (cause === "checkout") this.#worktrees = await innerWorktrees(scanned.repository.root, matcher.objects.call);
+      if (cause === "checkout") this.#worktrees = innerWorktrees(scanned.repository);
       const regressed = await regressedBy(traced, candidates, { probes, store: matcher.store });
       this.failures.push({ ...failure, regressed, message: `${describeFailure(failure, this.#worktrees)}.` });
     }
